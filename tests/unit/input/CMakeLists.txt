@@ -1,0 +1,1 @@
+pinwatch_test(input_unit_tests LABEL unit GLOB *.cc LINK cli_input)
