@@ -12,7 +12,7 @@ Json Head(std::string_view type, std::string_view run, const Episode& episode) {
   Json json = Head(type, run);
   json["id"] = episode.id;
   json["ongoing"] = episode.ongoing;
-  json["time"] = FormatTime(episode.time);
+  json["time"] = FormatInstant(episode.time);
   json["start_ns"] = episode.start_ns;
   json["end_ns"] = episode.end_ns;
   json["duration_ns"] = episode.duration_ns;
@@ -39,7 +39,7 @@ Json Whole(const Start& start, std::string_view run) {
   json["pid"] = start.pid;
   json["jdk"] = start.jdk;
   json["java_home"] = start.java_home;
-  json["time"] = FormatTime(start.time);
+  json["time"] = FormatInstant(start.time);
   json["start_ns"] = start.start_ns;
   json["carriers"] = start.carriers;
   json["watching"] = start.watching;
@@ -97,7 +97,7 @@ Json Whole(const Starvation& starvation, std::string_view run) {
 Json Whole(const Summary& summary, std::string_view run) {
   Json json = Head("summary", run);
   json["id"] = 0;
-  json["time"] = FormatTime(summary.time);
+  json["time"] = FormatInstant(summary.time);
   json["end_ns"] = summary.end_ns;
   json["final"] = summary.final;
   json["pins"] = summary.pins;

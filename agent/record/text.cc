@@ -61,7 +61,7 @@ std::string HowLong(const Episode& episode) {
 }
 
 std::string When(const Episode& episode) {
-  std::string when = absl::StrFormat("began %s (uptime %.3f s)", FormatTime(episode.time),
+  std::string when = absl::StrFormat("began %s (uptime %.3f s)", FormatInstant(episode.time),
                                      static_cast<double>(episode.start_ns) / kSecond);
   if (episode.paused_ns > 0) {
     absl::StrAppend(&when, "; the JVM was stopped for ", FormatDuration(episode.paused_ns),
@@ -116,7 +116,7 @@ std::string Text(const Start& start) {
   }
   std::string text = absl::StrCat(kTag, PINWATCH_VERSION " watching pid ", start.pid, ", JDK ",
                                   Printable(start.jdk), ", ", Plural(start.carriers, "carrier"),
-                                  ", from ", FormatTime(start.time), ":");
+                                  ", from ", FormatInstant(start.time), ":");
   for (const auto& [name, value] : start.options) {
     absl::StrAppend(&text, " ", name, "=", Printable(value));
   }

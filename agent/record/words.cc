@@ -40,7 +40,7 @@ std::string FormatPercent(double part, double whole) {
   return absl::StrFormat("%.*f%%", percent < 1 ? 2 : 1, percent);
 }
 
-std::string FormatTime(absl::Time time) {
+std::string FormatInstant(absl::Time time) {
   return absl::FormatTime("%Y-%m-%dT%H:%M:%E6SZ", time, absl::UTCTimeZone());
 }
 

@@ -16,7 +16,7 @@ std::string Printable(std::string_view text);
 
 std::string FormatDuration(Nanos duration);  // "1.25 s", "20.1 ms", "850 us"
 std::string FormatPercent(double part, double whole);
-std::string FormatTime(absl::Time time);            // RFC 3339, in UTC.
+std::string FormatInstant(absl::Time time);         // RFC 3339, in UTC.
 std::string FormatThread(const ThreadRef& thread);  // "\"worker\" #42"
 std::string FormatMethod(const Frame& frame);       // "com.example.Store.load"
 std::string FormatFrame(const Frame& frame);        // "com.example.Store.load(Store.java:12)"

@@ -1,0 +1,12 @@
+set(classes ${PROJECT_BINARY_DIR}/test-classes)
+pinwatch_java(case_classes GLOB cases/*.java OUTPUT ${classes}
+  FLAGS -cp ${PROJECT_BINARY_DIR}/classes DEPENDS pinlib_classes)
+
+# FFM is a preview on 21, and a class compiled as a preview loads on that release alone.
+if(JDK21_HOME)
+  pinwatch_java(ffm_classes_21 GLOB ffm/*.java OUTPUT ${classes}-21 JDK ${JDK21_HOME}
+    FLAGS --enable-preview -Xlint:-preview)
+endif()
+if(JDK25_HOME)
+  pinwatch_java(ffm_classes_22 GLOB ffm/*.java OUTPUT ${classes}-22 JDK ${JDK25_HOME} RELEASE 22)
+endif()

@@ -1,0 +1,100 @@
+package cases;
+
+import static cases.Cases.MILLIS;
+import static cases.Cases.add;
+import static cases.Cases.offloaded;
+import static cases.Cases.unchecked;
+
+import cases.Cases.Task;
+import java.util.concurrent.Executor;
+import java.util.function.IntConsumer;
+import pinwatch.pinlib.PinLib;
+
+/** Pins by JNI and FFM. */
+final class NativeCases {
+  private static Object foreign;
+
+  private NativeCases() {}
+
+  static void addAll() {
+    addCallback("callback-sleep", Blocking::sleep);
+    addCallback("callback-lock", Blocking::lock);
+    addCallback("callback-socket", Blocking::readSocket);
+    addCallback("callback-yield", Blocking::yieldLoop);
+    add("callback-monitor",
+        () -> callBack(Blocking::enterMonitor), offloaded(() -> callBack(Blocking::enterMonitor)));
+    add("callback-wait",
+        ()
+            -> callBack(Blocking::waitOnMonitor),
+        offloaded(() -> callBack(Blocking::waitOnMonitor)));
+    add("callback-deep",
+        ()
+            -> descend(700, () -> callBack(() -> descend(700, Blocking::sleep))),
+        () -> descend(1400, Blocking::sleep));
+    add("jni-block", NativeCases::block, offloaded(NativeCases::block));
+    add("jni-compute", () -> PinLib.compute(MILLIS * 1_000), () -> {
+      PinLib.nothing();
+      Blocking.compute(MILLIS * 1_000);
+    });
+    add("jni-many",
+        ()
+            -> repeat(MILLIS, () -> PinLib.block(1_000)),
+        () -> repeat(MILLIS, () -> callBack(() -> Blocking.compute(1_000))));
+    add("jni-many-tiny",
+        ()
+            -> repeat(MILLIS * 20, () -> PinLib.compute(50)),
+        () -> callBack(() -> Blocking.compute(MILLIS * 1_000)));
+    add("ffm-downcall", () -> downcall(MILLIS * 1_000), offloaded(() -> {
+      downcall(0);
+      downcall(MILLIS * 1_000);
+    }));
+    add("ffm-many", () -> repeat(MILLIS, () -> downcall(1_000)), offloaded(() -> downcall(0)));
+    add("ffm-upcall", () -> upcall(Blocking::sleep), () -> {
+      offloaded(() -> upcall(() -> {})).run();
+      upcall(() -> {});
+      Blocking.sleep();
+    });
+  }
+
+  /** The twin blocks in the same way, once the native call has returned. */
+  private static void addCallback(String name, Task blocking) {
+    add(name, () -> callBack(blocking), () -> {
+      callBack(() -> {});
+      blocking.run();
+    });
+  }
+
+  static void callBack(Task task) {
+    PinLib.callBack(unchecked(task));
+  }
+
+  private static void block() {
+    PinLib.block(MILLIS * 1_000);
+  }
+
+  private static void descend(int depth, Task task) throws Exception {
+    if (depth == 0) {
+      task.run();
+    } else {
+      descend(depth - 1, task);
+    }
+  }
+
+  private static void repeat(int times, Task task) throws Exception {
+    for (int i = 0; i < times; i++) task.run();
+  }
+
+  private static void downcall(int micros) throws Exception {
+    ((IntConsumer) foreign()).accept(micros);
+  }
+
+  private static void upcall(Task task) throws Exception {
+    ((Executor) foreign()).execute(unchecked(task));
+  }
+
+  private static Object foreign() throws Exception {
+    if (foreign == null)
+      foreign = Class.forName("ffm.Foreign").getConstructor().newInstance();
+    return foreign;
+  }
+}

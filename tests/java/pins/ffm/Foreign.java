@@ -1,0 +1,52 @@
+package ffm;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.concurrent.Executor;
+import java.util.function.IntConsumer;
+
+/** Calls the C library through FFM: usleep as a downcall, pthread_once for an upcall. */
+@SuppressWarnings("restricted")
+public final class Foreign implements IntConsumer, Executor {
+  private static final Linker LINKER = Linker.nativeLinker();
+  private static final MethodHandle USLEEP =
+      function("usleep", FunctionDescriptor.of(JAVA_INT, JAVA_INT));
+  private static final MethodHandle PTHREAD_ONCE =
+      function("pthread_once", FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS));
+
+  public Foreign() {}
+
+  private static MethodHandle function(String name, FunctionDescriptor descriptor) {
+    return LINKER.downcallHandle(LINKER.defaultLookup().find(name).orElseThrow(), descriptor);
+  }
+
+  @Override
+  public void accept(int micros) {
+    try {
+      int unused = (int) USLEEP.invokeExact(micros);
+    } catch (Throwable e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    try (Arena arena = Arena.ofConfined()) {
+      MethodHandle run = MethodHandles.lookup()
+                             .findVirtual(Runnable.class, "run", MethodType.methodType(void.class))
+                             .bindTo(task);
+      MemorySegment upcall = LINKER.upcallStub(run, FunctionDescriptor.ofVoid(), arena);
+      int unused = (int) PTHREAD_ONCE.invokeExact(arena.allocate(8, 8), upcall);
+    } catch (Throwable e) {
+      throw new AssertionError(e);
+    }
+  }
+}
