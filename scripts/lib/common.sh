@@ -64,7 +64,7 @@ need_jdks() {
 
 need_build_tools() {
   need_packages g++ cmake ninja-build ccache nlohmann-json3-dev libcli11-dev libsimdjson-dev \
-    zlib1g-dev libcpp-httplib-dev libgtest-dev libgmock-dev
+    zlib1g-dev libcpp-httplib-dev libgtest-dev libgmock-dev node-d3
 }
 
 # Builds the named targets, or all of them.
