@@ -1,0 +1,1 @@
+pinwatch_test(safepoints_unit_test LABEL unit GLOB *.cc LINK cli_safepoints)
