@@ -49,8 +49,9 @@ void Digester::Add(const Safepoint& safepoint) {
 
 Digest Digester::Finish(const Coverage& coverage) && {
   digest_.coverage = coverage;
-  std::ranges::stable_sort(digest_.operations, std::greater(),
-                           [](const Operation& operation) { return operation.total.total(); });
+  std::ranges::sort(digest_.operations, {}, [](const Operation& operation) {
+    return std::pair(-operation.total.total(), std::string_view(operation.name));
+  });
   std::ranges::sort(digest_.worst, {}, [](const Safepoint& safepoint) {
     return std::pair(-safepoint.total_ns, safepoint.start_ns);
   });

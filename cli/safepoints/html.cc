@@ -42,7 +42,8 @@ void AddOperations(const Digest& digest, Page& page) {
 }  // namespace
 
 void AddToTimeline(const Safepoint& safepoint, Timeline& timeline) {
-  const std::string label = DescribeSafepoint(safepoint);
+  const std::string label =
+      absl::StrCat(FormatDuration(safepoint.total_ns), " in all, at line ", safepoint.line);
   Nanos start = safepoint.start_ns;
   for (const auto& [kind, length] :
        {std::pair{"reaching", safepoint.reaching_ns}, std::pair{"at safepoint", safepoint.at_ns},

@@ -147,7 +147,7 @@ absl::StatusOr<Coverage> ReadSafepoints(absl::Span<const std::string> paths, Sin
     std::error_code unresolved;
     const std::filesystem::path file = std::filesystem::canonical(path, unresolved);
     if (!unresolved && !seen.insert(file).second) continue;  // `gc.log gc.log*` names one twice.
-    const absl::Status status = ReadLines(path, [&](const Line& line) {
+    absl::Status status = ReadLines(path, [&](const Line& line) {
       reader.Add(path, line);
       return absl::OkStatus();
     });

@@ -155,32 +155,28 @@ void Trace::Tell(Safepoint& safepoint) const {
   const Nanos stopped = stopped_at_.value_or(safepoint.reaching_ns);
   const Nanos leaving = leaving_at_.value_or(safepoint.reaching_ns + safepoint.at_ns);
 
-  std::vector<const Thread*> threads;
-  threads.reserve(threads_.size());
-  for (const auto& [key, thread] : threads_) threads.push_back(&thread);
-  const auto slowness = [](const Thread* thread) {
-    return std::tuple(thread->blocked ? thread->blocked_at : thread->seen_at, thread->last_line,
-                      thread->resumed_at, std::string_view(thread->name));
-  };
-  std::ranges::sort(threads, std::greater(), slowness);
-
+  std::vector<std::pair<ThreadDelay, int64_t>> delays;  // With each one's last line.
   Offset first_block, last_block, last_resume;
-  for (const Thread* thread : threads) {
-    // Compiled code also polls when it is let go, which says nothing about its blocking.
-    const bool blocked = thread->blocked && (stopped_at_ || !begin_.nanosecond_clock ||
-                                             thread->blocked_at.value_or(0) <= stopped);
-    if (!blocked && !thread->resumed && thread->blocked && !thread->seen_at) continue;
-    story.threads.push_back(
-        {.name = thread->name,
-         .to_block = Elapsed(requested, blocked ? thread->blocked_at : thread->seen_at),
-         .blocked = blocked,
-         .to_resume = Elapsed(leaving, thread->resumed_at)});
-    if (story.threads.back().to_resume) last_resume = std::max(last_resume, thread->resumed_at);
-    if (!blocked || !story.threads.back().to_block) continue;
-    first_block = thread->blocked_at;
-    if (!last_block) last_block = thread->blocked_at;
+  for (const auto& [key, thread] : threads_) {
+    // Compiled code also polls for handshakes, so a poll after all had stopped is no blocking.
+    const bool late_poll = !stopped_at_ && begin_.nanosecond_clock && thread.blocked_at > stopped;
+    if (late_poll && !thread.seen_at) continue;
+    const bool blocked = thread.blocked && !late_poll;
+    ThreadDelay delay{.name = thread.name,
+                      .to_block = Elapsed(requested, blocked ? thread.blocked_at : thread.seen_at),
+                      .blocked = blocked,
+                      .to_resume = Elapsed(leaving, thread.resumed_at)};
+    if (delay.to_resume) last_resume = std::max(last_resume, thread.resumed_at);
+    if (blocked && delay.to_block) {
+      first_block = std::min(first_block.value_or(kMaxNanos), *thread.blocked_at);
+      last_block = std::max(last_block, thread.blocked_at);
+    }
+    delays.emplace_back(std::move(delay), thread.last_line);
   }
-  std::ranges::stable_sort(story.threads, std::greater(), &ThreadDelay::to_block);
+  std::ranges::sort(delays, std::greater(), [](const auto& entry) {
+    return std::tie(entry.first.to_block, entry.second, entry.first.name);
+  });
+  for (auto& [delay, line] : delays) story.threads.push_back(std::move(delay));
 
   const std::pair<std::string_view, Offset> phases[] = {
       {"threads are asked to stop", requested_at_},
@@ -191,9 +187,10 @@ void Trace::Tell(Safepoint& safepoint) const {
       {"all threads have been woken", complete_at_.value_or(safepoint.total_ns)},
       {"the last thread runs again", last_resume}};
   for (const auto& [name, offset] : phases) {
-    if (offset) story.phases.push_back({name, *offset});
+    if (!offset) continue;
+    const auto later = std::ranges::upper_bound(story.phases, *offset, {}, &Phase::offset);
+    story.phases.insert(later, {name, *offset});
   }
-  std::ranges::stable_sort(story.phases, {}, &Phase::offset);
 }
 
 }  // namespace pinwatch::safepoints
