@@ -52,7 +52,7 @@ absl::Status Follow(const AgentLink& link, const std::string& options, Nanos dur
   const absl::StatusOr<PrivateFolder::File> log = (*folder)->CreateFile("log");
   if (!log.ok()) return log.status();
   // A rotation would take the log away from our descriptor.
-  const absl::Status started =
+  absl::Status started =
       link.Ask(absl::StrCat(options, ",maxsize=1000g,file=", EscapePath(log->path))).status();
   if (!started.ok()) return started;
   std::cerr << "pinwatch: watching JVM " << target.facts().pid << " for "

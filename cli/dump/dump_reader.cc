@@ -119,14 +119,17 @@ class DumpBuilder {
     for (const Deadlock& deadlock : dump_.deadlocks) {
       for (const WaitEdge& edge : deadlock.waits_for) deadlocked.insert(edge.thread.id);
     }
-    const auto interest = [&](const DumpedThread& t) {
-      return std::pair(deadlocked.contains(t.thread.id), t.carrier.has_value());
+    // The greater comes first; so of two that are otherwise equal, the one with the lower id.
+    const auto rank = [&](const DumpedThread& t, size_t group_size) {
+      return std::tuple(deadlocked.contains(t.thread.id), t.carrier.has_value(), group_size,
+                        ~t.thread.id);
     };
     for (StackGroup& group : dump_.groups) {
-      std::ranges::stable_sort(group.threads, std::greater(), interest);
+      std::ranges::sort(group.threads, std::greater(),
+                        [&](const DumpedThread& t) { return rank(t, 0); });
     }
-    std::ranges::stable_sort(dump_.groups, std::greater(), [&](const StackGroup& group) {
-      return std::pair(interest(group.threads.front()), group.threads.size());
+    std::ranges::sort(dump_.groups, std::greater(), [&](const StackGroup& group) {
+      return rank(group.threads.front(), group.threads.size());
     });
   }
 
@@ -140,7 +143,7 @@ class DumpBuilder {
 
 absl::StatusOr<ThreadDump> ReadThreadDump(const std::string& path) {
   DumpBuilder builder;
-  const absl::Status read = ReadLines(path, [&](const Line& line) { return builder.Take(line); });
+  absl::Status read = ReadLines(path, [&](const Line& line) { return builder.Take(line); });
   if (!read.ok()) return read;
   return std::move(builder).Finish();
 }
