@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+include(Simdjson)
 
 pinwatch_library(cli_core GLOB agent_library.cc command.cc LINK agent_options agent_record)
 target_link_libraries(cli_core PRIVATE CLI11::CLI11)
