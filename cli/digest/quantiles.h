@@ -1,0 +1,21 @@
+#pragma once
+
+#include "absl/container/flat_hash_map.h"
+#include "cli/records/tally.h"
+
+namespace pinwatch {
+
+// A site's durations: those of its records, to three digits, and a histogram of the rest.
+class Quantiles {
+ public:
+  void Add(Nanos duration);
+
+  // The smallest duration that `fraction` of all pins do not exceed. `unrecorded` are the pins that
+  // were not added; its maximum is that of all pins.
+  Nanos At(double fraction, const Tally& unrecorded) const;
+
+ private:
+  absl::flat_hash_map<Nanos, int64_t> counts_;
+};
+
+}  // namespace pinwatch
