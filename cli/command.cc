@@ -59,6 +59,13 @@ void Command::Choice(const std::string& name, std::string& value,
   app_.add_option(name, value, help)->check(CLI::IsMember(choices))->type_name("");
 }
 
+void Command::Verbatim(std::vector<std::string>& values) {
+  const auto dashes = std::ranges::find(arguments_, std::string_view("--"));
+  if (dashes == arguments_.end() || arguments_[1] != app_.get_name()) return;
+  values.assign(dashes + 1, arguments_.end());
+  arguments_ = arguments_.first(dashes - arguments_.begin());
+}
+
 void Command::Require(const std::string& name) { app_.get_option(name)->required(); }
 
 void Command::OnRun(std::function<Outcome()> action) {
@@ -76,12 +83,13 @@ int RunCommandLine(int argc, char** argv) {
   app.footer(Examples({"pinwatch run -- java -jar app.jar", "pinwatch why 4242",
                        "pinwatch report pins.jsonl", "pinwatch check --help"}));
   std::function<Outcome()> action;
+  absl::Span<char*> arguments(argv, argc);
   for (const auto& [name, define] : Definitions()) {
-    Command command(*app.add_subcommand(name), action);
+    Command command(*app.add_subcommand(name), arguments, action);
     define(command);
   }
   try {
-    app.parse(argc, argv);
+    app.parse(static_cast<int>(arguments.size()), arguments.data());
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? kExitDone : kExitBadInput;
   }

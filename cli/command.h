@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/types/span.h"
 
 namespace CLI {
 class App;
@@ -26,8 +27,8 @@ using Outcome = absl::StatusOr<int>;
 // The variables have to live as long as the action, which is best done by capturing their owner.
 class Command {
  public:
-  Command(CLI::App& app, std::function<Outcome()>& chosen_action)
-      : app_(app), chosen_action_(chosen_action) {}
+  Command(CLI::App& app, absl::Span<char*>& arguments, std::function<Outcome()>& chosen_action)
+      : app_(app), arguments_(arguments), chosen_action_(chosen_action) {}
 
   // The help ends in `examples`, one command line each.
   void Describe(const std::string& description, const std::vector<std::string>& examples);
@@ -40,12 +41,15 @@ class Command {
   // The first choice is the default.
   void Choice(const std::string& name, std::string& value, const std::vector<std::string>& choices,
               const std::string& help);
+  // Takes all that follows "--" as it stands; CLI11 would split an argument such as "[a,b]".
+  void Verbatim(std::vector<std::string>& values);
   void Require(const std::string& name);
 
   void OnRun(std::function<Outcome()> action);
 
  private:
   CLI::App& app_;
+  absl::Span<char*>& arguments_;  // What CLI11 is to parse.
   std::function<Outcome()>& chosen_action_;
 };
 
