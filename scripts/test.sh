@@ -7,7 +7,7 @@ source "$(dirname "$0")/lib/common.sh"
 
 selection=(--label-exclude full)
 need_build_tools
-need_packages libxerial-sqlite-jdbc-java
+need_packages libxerial-sqlite-jdbc-java curl libxml2-utils
 if [[ ${1:-} == --full ]]; then
   shift
   selection=()
