@@ -3,6 +3,7 @@ package cases;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import pinwatch.pinlib.PinLib;
 
 /**
@@ -65,6 +66,11 @@ public final class Cases {
 
   /** The same work on a platform thread, while the virtual thread waits unmounted. */
   static Task offloaded(Task task) {
-    return () -> startPlatform("offloaded", task).join();
+    // Thread.join would pin on JDK 21, as it waits on a monitor.
+    return () -> {
+      FutureTask<Void> work = new FutureTask<>(unchecked(task), null);
+      startPlatform("offloaded", work::run);
+      work.get();
+    };
   }
 }

@@ -1,0 +1,49 @@
+// Which monitor a thread waits to enter, and who holds it.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "agent/jvm/env.h"
+#include "agent/jvm/runtime.h"
+
+namespace pinwatch {
+
+// The JVM names no virtual owner when asked about a monitor, so this asks the threads what they
+// hold: first those with a carrier or a platform thread, and the unmounted only if need be. Answers
+// are kept, so an instance is good for one look.
+class Monitors {
+ public:
+  // No search goes on past `deadline`, on os::Now().
+  Monitors(Env env, const Runtime& runtime, Nanos deadline)
+      : env_(env), runtime_(runtime), deadline_(deadline) {}
+
+  // Null where the JVM will not tell.
+  jobject ContendedBy(jthread thread) const;
+  jthread OwnerOf(jobject monitor);
+
+ private:
+  static constexpr size_t kMaxOwned = 20'000;
+
+  struct Owned {
+    GlobalRef monitor;
+    GlobalRef owner;
+  };
+
+  jobject Snapshot(jthread thread) const;
+  std::vector<jobject> OwnedBy(jthread thread) const;
+  bool Note(jthread thread);
+  jthread Noted(jobject monitor) const;
+
+  Env env_;
+  const Runtime& runtime_;
+  Nanos deadline_;
+  int searches_ = 0;
+  std::multimap<jint, Owned> owned_;  // By identity hash.
+};
+
+jint IdentityHash(jvmtiEnv* ti, jobject object);
+
+bool IsClassLoader(Env env, jobject object);
+
+}  // namespace pinwatch
