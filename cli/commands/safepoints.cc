@@ -1,11 +1,9 @@
 #include <filesystem>
-#include <fstream>
-#include <iostream>
 #include <memory>
 
 #include "absl/strings/str_cat.h"
-#include "agent/record/words.h"
 #include "cli/command.h"
+#include "cli/input/output.h"
 #include "cli/safepoints/render.h"
 
 namespace pinwatch {
@@ -45,11 +43,8 @@ Outcome Run(const Flags& flags) {
   const std::string text = html                     ? safepoints::RenderHtml(digest, timeline)
                            : flags.format == "json" ? safepoints::RenderJson(digest)
                                                     : safepoints::RenderText(digest);
-  std::ofstream file;
-  if (!flags.output.empty()) file.open(flags.output);
-  if (!((flags.output.empty() ? std::cout : file) << text << std::flush)) {
-    return absl::InvalidArgumentError("cannot write " + Printable(flags.output));
-  }
+  if (absl::Status written = WriteOutput(flags.output, text, flags.logs); !written.ok())
+    return written;
   return kExitDone;
 }
 
