@@ -11,7 +11,7 @@ need_packages libxerial-sqlite-jdbc-java curl libxml2-utils
 if [[ ${1:-} == --full ]]; then
   shift
   selection=()
-  need_packages chromium fonts-dejavu-core maven prometheus wrk g++-aarch64-linux-gnu qemu-user
+  need_packages chromium fonts-dejavu-core maven bubblewrap prometheus wrk g++-aarch64-linux-gnu qemu-user
 fi
 need_jdks 17 21 24 25
 build_targets
