@@ -1,5 +1,7 @@
 #include "cli/check/baseline.h"
 
+#include <map>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
@@ -132,17 +134,17 @@ absl::StatusOr<Baseline> ReadBaseline(const std::string& path) {
       InputName(path), " is empty; `pinwatch check --write-baseline` writes a baseline"));
 }
 
-std::string FormatBaseline(Baseline baseline) {
-  std::ranges::stable_sort(baseline, {}, &BaselineEntry::Words);
-  baseline.erase(std::ranges::unique(baseline, {}, &BaselineEntry::Words).begin(), baseline.end());
+std::string FormatBaseline(const Baseline& baseline) {
+  std::map<std::string, BaselineEntry> sorted;
+  for (const BaselineEntry& entry : baseline) sorted.emplace(entry.Words(), entry);
   std::string text = absl::StrCat(
       kMagic, " ", kVersion,
       "\n# The pinning sites that `pinwatch check` accepts, one to a line:\n"
       "#   REASON CULPRIT CALLER [max-count=N] [max-total=2s] [max-duration=50ms] [# why]\n"
       "# A word that ends in * stands for all that begin with it.\n");
-  for (const BaselineEntry& entry : baseline) {
+  for (const auto& [words, entry] : sorted) {
     const auto& [count, total, duration] = entry.budget;
-    absl::StrAppend(&text, entry.Words(), count ? absl::StrCat(" max-count=", *count) : "",
+    absl::StrAppend(&text, words, count ? absl::StrCat(" max-count=", *count) : "",
                     total ? " max-total=" + DurationWord(*total) : "",
                     duration ? " max-duration=" + DurationWord(*duration) : "",
                     entry.comment.empty() ? "" : "  # ", entry.comment, "\n");

@@ -46,6 +46,6 @@ inline constexpr size_t kMaxBaselineEntries = 20'000;
 absl::StatusOr<Baseline> ReadBaseline(const std::string& path);
 
 // Sorted, with the first entry of each site.
-std::string FormatBaseline(Baseline baseline);
+std::string FormatBaseline(const Baseline& baseline);
 
 }  // namespace pinwatch

@@ -55,7 +55,7 @@ absl::Status ExtendBaseline(const Flags& flags, Baseline baseline, Ruling& rulin
     judged.status = Ruling::Mark::kAccepted;
     judged.why = "added to the baseline";
   }
-  return WriteOutput(flags.write_baseline, FormatBaseline(std::move(baseline)), flags.logs);
+  return WriteOutput(flags.write_baseline, FormatBaseline(baseline), flags.logs);
 }
 
 Outcome Run(const Flags& flags) {

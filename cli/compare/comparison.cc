@@ -73,7 +73,7 @@ class Matcher {
       candidates.push_back({i, std::max(before, End(pins[i]))});
     }
     std::vector<JfrPin> events = recording_.pins;
-    std::ranges::stable_sort(events, {}, &JfrPin::time);
+    std::ranges::sort(events, {}, &JfrPin::time);
     std::vector<std::vector<JfrPin>> matches(pins.size());
     for (const JfrPin& event : events) {
       if (const std::optional<size_t> best = BestMatch(event, by_thread[event.thread.id], pins)) {

@@ -45,8 +45,8 @@ std::string Section(std::string_view title, const std::vector<T>& entries, size_
   shown.reserve(entries.size());
   for (const T& entry : entries) shown.push_back(&entry);
   if (top > 0 && shown.size() > top) {
-    std::ranges::stable_sort(shown, std::greater(),
-                             [](const T* one) { return one->pin.duration_ns; });
+    std::ranges::sort(shown, {},
+                      [](const T* one) { return std::pair(-one->pin.duration_ns, one); });
     shown.resize(top);
   }
   std::string text = absl::StrCat("\n", title, ":\n", Row("PINWATCH", "JFR", "THREAD AND CAUSE"));

@@ -59,10 +59,10 @@ std::string FlameGraph::ToCollapsed() const {
 }
 
 std::string FlameGraph::ToJsonText() const {
-  // The sort is stable and no child is wider than its parent, so parents stay first.
+  // No child is wider or older than its parent, so parents stay first.
   std::vector<int> drawn(nodes_.size());
   std::iota(drawn.begin(), drawn.end(), 0);
-  std::ranges::stable_sort(drawn, std::greater(), [&](int node) { return nodes_[node].total_ns; });
+  std::ranges::sort(drawn, {}, [&](int node) { return std::pair(-nodes_[node].total_ns, node); });
   drawn.resize(std::min(drawn.size(), kMaxDrawnNodes));
   std::vector<int> places(nodes_.size());
   Json frames = Json::array();

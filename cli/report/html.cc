@@ -41,7 +41,7 @@ void AddTimelines(const Report& report, Page& page) {
   std::vector<int> shown;
   shown.reserve(report.timelines.size());
   for (const auto& [run, timeline] : report.timelines) shown.push_back(run);
-  std::ranges::stable_sort(shown, std::greater(), [&](int run) { return runs[run].pinned_ns; });
+  std::ranges::sort(shown, {}, [&](int run) { return std::pair(-runs[run].pinned_ns, run); });
   shown.resize(std::min(shown.size(), kMaxShownTimelines));
   for (const int run : shown) {
     page.AddHeading(runs.size() == 1 ? "Carriers" : "Carriers of " + FormatRun(runs[run]));
