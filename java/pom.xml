@@ -8,6 +8,7 @@
   <packaging>pom</packaging>
 
   <modules>
+    <module>junit</module>
     <module>offload</module>
   </modules>
 
