@@ -63,10 +63,10 @@ absl::StatusOr<std::string> ProvideLibrary(const Target& target, const PrivateFo
   return CopyInto(folder, *library);
 }
 
-absl::Status NotLoaded(pid_t pid, std::string_view message) {
-  if (absl::StrContains(message, "EnableDynamicAgentLoading")) return DynamicAgentsDisabled(pid);
+absl::Status NotLoaded(const ProcessFacts& jvm, std::string_view message) {
+  if (absl::StrContains(message, "EnableDynamicAgentLoading")) return DynamicAgentsDisabled(jvm);
   return absl::FailedPreconditionError(absl::StrCat(
-      "JVM ", pid, " could not load the agent: ", Printable(message), "; copy ",
+      "JVM ", jvm.pid, " could not load the agent: ", Printable(message), "; copy ",
       FindAgentLibrary().value_or("libpinwatch.so").string(),
       " to a place in the JVM's file system that is not mounted noexec, and give that path with "
       "--agent"));
@@ -101,7 +101,7 @@ absl::StatusOr<Descriptor> AgentLink::Ask(const std::string& options) const {
     return absl::FailedPreconditionError(
         absl::StrCat("JVM ", pid, ": ", Printable(absl::StripAsciiWhitespace(cause))));
   }
-  if (!reply->agent_result) return NotLoaded(pid, reply->message);
+  if (!reply->agent_result) return NotLoaded(target_.facts(), reply->message);
   return absl::UnknownError(absl::StrCat(
       "the agent in JVM ", pid, " failed with code ", *reply->agent_result,
       " and could not write why; see the JVM's standard error, and whether its /tmp is full"));

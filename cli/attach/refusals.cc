@@ -70,10 +70,7 @@ absl::Status CheckMayConnect(const ProcessFacts& target, Credentials self) {
     return Refuse("JVM ", target.pid,
                   " runs with -XX:+DisableAttachMechanism; start it without that flag", kOrAtStart);
   }
-  // Such a JVM still accepts a library that it loaded at start.
-  if (Setting(target, "EnableDynamicAgentLoading") == false && target.agents.empty()) {
-    return DynamicAgentsDisabled(target.pid);
-  }
+  if (Setting(target, "EnableDynamicAgentLoading") == false) return DynamicAgentsDisabled(target);
   return absl::OkStatus();
 }
 
@@ -91,10 +88,12 @@ absl::Status CheckMaySignal(const ProcessFacts& target) {
       "starting, try again, and if it runs with -Xrs, add --no-signal"));
 }
 
-absl::Status DynamicAgentsDisabled(pid_t pid) {
-  return Refuse("JVM ", pid,
+absl::Status DynamicAgentsDisabled(const ProcessFacts& target) {
+  return Refuse("JVM ", target.pid,
                 " has dynamic agents disabled; start it with -XX:+EnableDynamicAgentLoading",
-                kOrAtStart);
+                target.agents.empty()
+                    ? kOrAtStart
+                    : ", or read the log of the agent that it has, which explains hangs too");
 }
 
 }  // namespace pinwatch

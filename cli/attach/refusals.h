@@ -19,6 +19,6 @@ absl::Status CheckMayConnect(const ProcessFacts& target, Credentials self);
 absl::Status CheckMaySignal(const ProcessFacts& target);
 
 // Also for a JVM that says so only when asked to load the agent.
-absl::Status DynamicAgentsDisabled(pid_t pid);
+absl::Status DynamicAgentsDisabled(const ProcessFacts& target);
 
 }  // namespace pinwatch

@@ -3,6 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 #include "agent/record/text.h"
 #include "agent/record/words.h"
 #include "cli/dump/thread_dump.h"
@@ -72,7 +73,9 @@ void WriteGroup(const StackGroup& group, bool every_thread, std::ostream& out) {
 void WriteText(const ThreadDump& dump, bool every_thread, std::ostream& out) {
   WriteHead(dump, out);
   for (const Deadlock& deadlock : dump.deadlocks) {
-    out << "\nDEADLOCK: " << Printable(deadlock.explanation) << "\n" << ToText(deadlock.waits_for);
+    out << "\nDEADLOCK: " << Printable(absl::StripPrefix(deadlock.explanation, "Deadlock: "))
+        << "\n"
+        << ToText(deadlock.waits_for);
   }
   for (const StackGroup& group : dump.groups) WriteGroup(group, every_thread, out);
 }

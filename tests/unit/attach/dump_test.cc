@@ -16,7 +16,7 @@ using ::testing::Not;
 // Eight threads that share a stack under two ids, one that is mounted, and one in a deadlock.
 std::string Answer() {
   std::string answer = R"({"type":"dump","pid":9,"jdk":"25","time":"noon","unavailable":["x"]}
-{"type":"deadlock","explanation":"A cycle.","waits_for":[{"thread":{"id":30,"name":"left","virtual":true},"resource":"a carrier","holder":{"id":20,"name":"","virtual":true},"kind":"carrier","timed":false}]}
+{"type":"deadlock","explanation":"Deadlock: a cycle.","waits_for":[{"thread":{"id":30,"name":"left","virtual":true},"resource":"a carrier","holder":{"id":20,"name":"","virtual":true},"kind":"carrier","timed":false}]}
 {"type":"from-a-later-version"}
 {"type":"stack","id":1,"frames":[{"class":"a.B","method":"c","file":"B.java","line":3,"native":false}]}
 {"type":"stack","id":2,"frames":[{"class":"a.B","method":"c","file":"B.java","line":3,"native":false}]}
@@ -52,7 +52,7 @@ TEST(Dump, TextPutsDeadlocksFirstAndGroupsEqualStacks) {
   1 blocked, 1 in native, 8 waiting for a carrier
   Cannot be seen here: x
 
-DEADLOCK: A cycle.
+DEADLOCK: a cycle.
   1. "left" #30 waits for a carrier, which #20 keeps.
 
 1 thread:

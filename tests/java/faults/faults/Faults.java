@@ -6,7 +6,6 @@ import java.lang.ref.Reference;
 import java.lang.reflect.Constructor;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -74,12 +73,17 @@ public final class Faults {
     unchecked(() -> Thread.sleep(MILLIS)).run();
   }
 
-  private static void pin(Duration length) {
-    PinLib.callBack(unchecked(() -> Thread.sleep(length)));
+  private static void pin(long millis) {
+    PinLib.callBack(() -> surelyPark(millis));
+  }
+
+  /** A short sleep never parks if the OS takes the carrier away for as long; four in a row do. */
+  static void surelyPark(long millis) {
+    for (int i = 0; i < 4; i++) unchecked(() -> Thread.sleep(millis / 4)).run();
   }
 
   private static void pinTwice() throws InterruptedException {
-    onVirtualThread("callback", () -> pin(Duration.ofMillis(MILLIS)));
+    onVirtualThread("callback", () -> pin(MILLIS));
     System.gc();
     onVirtualThread("call", () -> PinLib.block(MILLIS * 1_000));
   }
@@ -89,22 +93,22 @@ public final class Faults {
     System.out.println("ready");
 
     do {
-      pinTogether(Thread.ofVirtual().name("steady"), 2, Duration.ofMillis(25));
+      pinTogether(Thread.ofVirtual().name("steady"), 2, 28);
     } while (!Files.exists(Path.of("stop")));
   }
 
   private static void storm() throws InterruptedException {
-    for (int i = 0; i < 30; i++) pinTogether(Thread.ofVirtual(), 100, Duration.ofMillis(1));
+    for (int i = 0; i < 30; i++) pinTogether(Thread.ofVirtual(), 100, 4);
   }
 
   private static void pinTogether(Thread.Builder builder, int count) throws InterruptedException {
-    pinTogether(builder, count, Duration.ofMillis(MILLIS));
+    pinTogether(builder, count, MILLIS);
   }
 
-  private static void pinTogether(Thread.Builder builder, int count, Duration length)
+  private static void pinTogether(Thread.Builder builder, int count, long millis)
       throws InterruptedException {
     List<Thread> threads = new ArrayList<>();
-    for (int i = 0; i < count; i++) threads.add(builder.start(() -> pin(length)));
+    for (int i = 0; i < count; i++) threads.add(builder.start(() -> pin(millis)));
     for (Thread thread : threads) thread.join();
   }
 
@@ -165,7 +169,7 @@ public final class Faults {
   }
 
   private static void inMidPin(Task ending) throws Exception {
-    Thread pinned = Thread.ofVirtual().name("unfinished").start(() -> pin(Duration.ofMinutes(10)));
+    Thread pinned = Thread.ofVirtual().name("unfinished").start(() -> pin(600_000));
     while (pinned.getState() == Thread.State.RUNNABLE) Thread.sleep(5);
     Thread.sleep(3 * MILLIS);
     System.out.println("ready");

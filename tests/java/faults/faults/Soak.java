@@ -34,8 +34,8 @@ public final class Soak {
 
   /** One in a hundred is long enough for a record. */
   private static void countedPin() {
-    long millis = MADE.incrementAndGet() % 100 == 0 ? 30 : 1;
-    PinLib.callBack(Faults.unchecked(() -> Thread.sleep(millis)));
+    long millis = MADE.incrementAndGet() % 100 == 0 ? 32 : 4;
+    PinLib.callBack(() -> Faults.surelyPark(millis));
   }
 
   private static void churnThreads() throws InterruptedException {
