@@ -162,7 +162,8 @@ absl::StatusOr<Coverage> ReadSafepoints(absl::Span<const std::string> paths, Sin
       coverage.unfinished + coverage.unreadable > 0 ? "finished safepoint" : "safepoint lines",
       " in ", absl::StrJoin(paths, ", ", name),
       "; start the JVM with -Xlog:safepoint:file=safepoint.log:uptimenanos, or with "
-      "-Xlog:safepoint=trace:file=safepoint.log:uptimenanos,tid for each thread's delay"));
+      "-Xlog:safepoint=trace:file=safepoint.log:uptimenanos,tid for each thread's delay "
+      "(a JVM that has the flag but never stopped writes none)"));
 }
 
 }  // namespace pinwatch::safepoints

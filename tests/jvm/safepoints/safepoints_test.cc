@@ -6,8 +6,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "tests/support/jvm.h"
 #include "tests/support/paths.h"
-#include "tests/support/process.h"
 
 namespace pinwatch::testing {
 namespace {
@@ -114,6 +114,15 @@ TEST_P(SafepointLogs, RotatedGzippedAndCrlfFilesGiveTheSameTotals) {
 
 INSTANTIATE_TEST_SUITE_P(Jdk, SafepointLogs, ::testing::Values(17, 21, 24, 25),
                          ::testing::PrintToStringParamName());
+
+TEST(AgentSafepoints, WatchingPinsCausesNone) {
+  for (const int jdk : {24, 25}) {
+    const Watched run = RunWatched(
+        jdk, {"-Xlog:safepoint", "-Xmn256m", "cases.Cases", "jni-block", "callback-monitor"});
+    EXPECT_GE(run.log.Of("pin").size(), 2);
+    EXPECT_FALSE(absl::StrContains(run.exit.out, "Safepoint \"")) << run.exit.out;
+  }
+}
 
 TEST(SafepointsCommand, ALogWithoutSafepointsGetsTheFlag) {
   const TempDir dir;
