@@ -28,6 +28,11 @@ include(Jdk)
 include(Targets)
 find_package(nlohmann_json 3.10 REQUIRED)
 
+# Each of our targets compiles as one unit, since the libraries' headers take most of the time. So
+# names that are local to a file must differ within a folder.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 add_subdirectory(agent)
 add_subdirectory(pinlib)
 add_subdirectory(java)

@@ -18,7 +18,7 @@ namespace pinwatch {
 namespace {
 
 constexpr char kSecondCopy[] =
-    "pinwatch is loaded twice; the second copy and its options are ignored";
+    "pinwatch is already loaded; this second copy and its options are ignored";
 // Long enough for a watch that has only just begun to see a starvation.
 constexpr absl::Duration kFirstImpression = absl::Milliseconds(300);
 constexpr Nanos kLongestCycleSearch = 1200 * kMillisecond;
@@ -124,6 +124,7 @@ void JNICALL Agent::OnVmInit(jvmtiEnv* ti, JNIEnv* jni, jthread) noexcept try {
 }
 
 void JNICALL Agent::OnVmDeath(jvmtiEnv*, JNIEnv*) noexcept {
+  TheBoard().jvm_exits = true;
   if (const std::shared_ptr<Watchdog> watchdog = Instance().RunningWatchdog()) watchdog->Stop();
 }
 

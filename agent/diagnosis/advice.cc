@@ -3,7 +3,13 @@
 namespace pinwatch {
 
 std::string_view Advise(const Diagnosis& diagnosis, int jdk) {
-  switch (diagnosis.site.reason) {
+  const Reason reason = diagnosis.site.reason;
+  if (diagnosis.warmup &&
+      (reason == Reason::kJdkIo || reason == Reason::kNativeCall || reason == Reason::kOther)) {
+    return "This is one-off work for a class: run this code once at start-up on a platform thread, "
+           "before virtual threads need it.";
+  }
+  switch (reason) {
     case Reason::kNativeFrame:
       if (diagnosis.operation == Operation::kSocket && jdk >= 24) {
         return "Move the socket I/O out of the callback, or make the native call on a platform "
@@ -31,8 +37,7 @@ std::string_view Advise(const Diagnosis& diagnosis, int jdk) {
                "JDK 24 or later, where monitors do not pin.";
       }
       return "Replace synchronized with a ReentrantLock, or move to JDK 24 or later, where "
-             "monitors "
-             "do not pin.";
+             "monitors do not pin.";
     case Reason::kJdkIo:
       if (jdk < 24) {
         return "Make this call on a bounded pool of platform threads (pinwatch-offload), as the "
@@ -43,10 +48,8 @@ std::string_view Advise(const Diagnosis& diagnosis, int jdk) {
     case Reason::kOther:
       break;
   }
-  return diagnosis.warmup ? "Run this code once at start-up on a platform thread, so that the JVM "
-                            "has linked it before virtual threads need it."
-                          : "Run this code on a platform thread (pinwatch-offload), as the JVM "
-                            "cannot unmount a virtual thread here.";
+  return "Run this code on a platform thread (pinwatch-offload), as the JVM cannot unmount a "
+         "virtual thread here.";
 }
 
 }  // namespace pinwatch

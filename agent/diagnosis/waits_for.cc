@@ -64,10 +64,6 @@ std::vector<WaitEdge> Chain(const WaitGraph& graph) {
   return chain;
 }
 
-bool Has(const std::vector<WaitEdge>& chain, ResourceKind kind) {
-  return std::ranges::find(chain, kind, &WaitEdge::kind) != chain.end();
-}
-
 std::string_view ExplainDeadlock(const std::vector<WaitEdge>& chain) {
   if (Has(chain, ResourceKind::kPoller)) {
     return "Deadlock: every carrier is pinned, and waits for a socket poller of the JDK, which is "
@@ -81,8 +77,7 @@ std::string_view ExplainDeadlock(const std::vector<WaitEdge>& chain) {
   }
   if (Has(chain, ResourceKind::kCarrier)) {
     return "Deadlock: every carrier is pinned, waiting on a virtual thread that can get no "
-           "carrier. "
-           "Mend the pins; more carriers only put it off.";
+           "carrier. Mend the pins; more carriers only put it off.";
   }
   return "Deadlock: every carrier is pinned behind threads that wait for one another. Take the "
          "locks in one order everywhere.";
@@ -99,6 +94,10 @@ std::string ExplainPinned(int64_t pinned, int64_t carriers) {
 }
 
 }  // namespace
+
+bool Has(const std::vector<WaitEdge>& chain, ResourceKind kind) {
+  return std::ranges::find(chain, kind, &WaitEdge::kind) != chain.end();
+}
 
 Judgement JudgeCarriers(const WaitGraph& graph, bool allow_deadlock) {
   Judgement judgement{.chain = Chain(graph)};

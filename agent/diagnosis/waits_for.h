@@ -35,6 +35,8 @@ struct Judgement {
   std::vector<WaitEdge> chain;
 };
 
+bool Has(const std::vector<WaitEdge>& chain, ResourceKind kind);
+
 // Why the carriers are held. With `allow_deadlock` false, what looks like one is called `pinned`.
 Judgement JudgeCarriers(const WaitGraph& graph, bool allow_deadlock = true);
 

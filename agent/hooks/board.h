@@ -15,6 +15,7 @@ struct Board {
   jvmtiEnv* ti = nullptr;
   bool monitors_pin = false;
   std::atomic<bool> watching = false;
+  std::atomic<bool> jvm_exits = false;
   std::atomic<uint64_t> session = 0;  // Grows each time watching starts.
 
   Carriers carriers;

@@ -74,6 +74,8 @@ void JNICALL OnUnmount(jvmtiEnv* ti, JNIEnv* jni, jthread thread) noexcept {
 }
 
 void JNICALL OnThreadEnd(jvmtiEnv* ti, JNIEnv* jni, jthread thread) noexcept {
+  // Native code may detach with a call's outcome unchecked, for which -Xcheck:jni would blame us.
+  jni->ExceptionCheck();
   Shielded([&] {
     pinwatch_slot = nullptr;
     if (recorder != nullptr) recorder->slot().mounted.set(false);
@@ -161,6 +163,7 @@ absl::Status PrepareHooks(jvmtiEnv* ti, jvmtiEventCallbacks& callbacks) {
   wanted.can_generate_garbage_collection_events = 1;
   wanted.can_get_source_file_name = 1;
   wanted.can_get_line_numbers = 1;
+  wanted.can_get_monitor_info = 1;
   wanted.can_get_bytecodes = 1;
   wanted.can_get_constant_pool = 1;
   if (Ok(ti->GetPotentialCapabilities(&offered))) {
@@ -241,7 +244,8 @@ absl::Status StartHooks(Env env) {
 
 void StopHooks(jvmtiEnv* ti) {
   TheBoard().watching = false;
-  SetEvents(ti, JVMTI_DISABLE);
+  // Switching an event visits every virtual thread, which would only delay the exit.
+  if (!TheBoard().jvm_exits) SetEvents(ti, JVMTI_DISABLE);
 }
 
 }  // namespace pinwatch

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "agent/jvm/os.h"
 #include "agent/jvm/reflection.h"
 #include "agent/jvm/stacks.h"
 #include "agent/jvm/threads.h"
@@ -79,13 +80,15 @@ std::vector<jclass> UninitialisedClassesAt(Env env, jvmtiFrameInfo frame) {
   return classes;
 }
 
-GlobalRef FindInitialiser(Env env, jclass type, jthread waiter) {
+GlobalRef FindInitialiser(Env env, jclass type, jthread waiter, Nanos deadline) {
   jmethodID initialiser = InitialiserOf(env, type);
   GlobalRef found;
   const auto keep_looking = [&](jthread thread) {
     if (env.jni->IsSameObject(thread, waiter)) return true;
     const RawStack stack = CaptureStack(env.ti, thread);
-    if (std::ranges::find(stack, initialiser, &jvmtiFrameInfo::method) == stack.end()) return true;
+    if (std::ranges::find(stack, initialiser, &jvmtiFrameInfo::method) == stack.end()) {
+      return os::Now() < deadline;
+    }
     found = GlobalRef(env.jni, thread);
     return false;
   };

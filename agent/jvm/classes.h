@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "agent/jvm/env.h"
+#include "agent/record/record.h"
 
 namespace pinwatch {
 
@@ -16,6 +17,6 @@ std::string UnloadedClassAt(Env env, jvmtiFrameInfo frame);
 std::vector<jclass> UninitialisedClassesAt(Env env, jvmtiFrameInfo frame);
 
 // The thread, other than `waiter`, that is inside the static initialiser of `type`; or null.
-GlobalRef FindInitialiser(Env env, jclass type, jthread waiter);
+GlobalRef FindInitialiser(Env env, jclass type, jthread waiter, Nanos deadline);
 
 }  // namespace pinwatch

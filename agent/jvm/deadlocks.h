@@ -1,7 +1,8 @@
-// The search for lock cycles among all of a JVM's threads.
+// The search for deadlocks among all of a JVM's threads.
 #pragma once
 
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "agent/jvm/inspector.h"
@@ -26,8 +27,14 @@ class DeadlockSearch {
   // The cycles among the threads visited that are still there on a second look.
   std::vector<Judgement> Cycles();
 
+  // The deadlock in which every carrier waits on a thread that needs one, if two looks show it.
+  std::optional<Judgement> ThroughCarriers();
+
  private:
   static constexpr size_t kMaxHolders = 2'000;
+
+  Inspector NewLook() const;
+  Judgement JudgeCarriersNow() const;
 
   Env env_;
   const Runtime& runtime_;

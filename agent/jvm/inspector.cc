@@ -111,7 +111,7 @@ void Inspector::InspectRunnable(jthread thread, Inspection& seen) {
   jvmtiFrameInfo top{};
   if (!Ok(env_.ti->GetFrameLocation(thread, 0, &top.method, &top.location))) return;
   for (jclass type : UninitialisedClassesAt(env_, top)) {
-    const GlobalRef initialiser = FindInitialiser(env_, type, thread);
+    const GlobalRef initialiser = FindInitialiser(env_, type, thread, deadline_);
     if (initialiser.get() == nullptr) continue;
     seen.state = "waiting-for-class";
     return SetEdge(ResourceKind::kClassInit, "the initialisation of " + ClassName(env_.ti, type),

@@ -24,7 +24,11 @@ struct Inspection {
 class Inspector {
  public:
   Inspector(Env env, const Runtime& runtime, FrameResolver& frames, Nanos deadline)
-      : env_(env), runtime_(runtime), frames_(frames), monitors_(env, runtime, deadline) {}
+      : env_(env),
+        runtime_(runtime),
+        frames_(frames),
+        deadline_(deadline),
+        monitors_(env, runtime, deadline) {}
 
   Inspection Inspect(jthread thread);
 
@@ -41,6 +45,7 @@ class Inspector {
   Env env_;
   const Runtime& runtime_;
   FrameResolver& frames_;
+  Nanos deadline_;
   Monitors monitors_;
 };
 

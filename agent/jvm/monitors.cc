@@ -9,9 +9,38 @@ namespace pinwatch {
 namespace {
 
 constinit Field snapshot_blocker("jdk.internal.vm.ThreadSnapshot", "blockerObject");
+constinit Field snapshot_blocker_type("jdk.internal.vm.ThreadSnapshot", "blockerTypeOrdinal");
 constinit Field snapshot_locks("jdk.internal.vm.ThreadSnapshot", "locks");
-constinit Field locked_object("jdk.internal.vm.ThreadSnapshot$ThreadLock", "obj");
 constinit Field loader_parent("java.lang.ClassLoader", "parent");
+
+// The ordinals of ThreadSnapshot's enums.
+constexpr jint kLocked = 0;
+constexpr jint kWaitingToLock = 1;
+constexpr jint kWaitingOn = 2;
+
+jobject BlockerOf(Env env, jobject snapshot, jint type) {
+  return snapshot_blocker_type.Int(env, snapshot) == type ? snapshot_blocker.Object(env, snapshot)
+                                                          : nullptr;
+}
+
+// Null for a lock that the compiler has eliminated. The VM makes a snapshot's locks without linking
+// their class, so JVMTI lists none of its fields.
+jobject LockedObject(JNIEnv* jni, jobject lock) {
+  jclass type = jni->GetObjectClass(lock);
+  jfieldID kind = jni->GetFieldID(type, "typeOrdinal", "I");
+  jfieldID object = Threw(jni) ? nullptr : jni->GetFieldID(type, "obj", "Ljava/lang/Object;");
+  if (Threw(jni) || object == nullptr || jni->GetIntField(lock, kind) != kLocked) return nullptr;
+  return jni->GetObjectField(lock, object);
+}
+
+// Takes a safepoint.
+jthread AskForOwner(jvmtiEnv* ti, jobject monitor) {
+  jvmtiMonitorUsage usage{};
+  if (!Ok(ti->GetObjectMonitorUsage(monitor, &usage))) return nullptr;
+  ti->Deallocate(reinterpret_cast<unsigned char*>(usage.waiters));
+  ti->Deallocate(reinterpret_cast<unsigned char*>(usage.notify_waiters));
+  return usage.owner;
+}
 
 }  // namespace
 
@@ -34,7 +63,7 @@ jobject Monitors::Snapshot(jthread thread) const {
 }
 
 jobject Monitors::ContendedBy(jthread thread) const {
-  if (!runtime_.tells_monitors) return snapshot_blocker.Object(env_, Snapshot(thread));
+  if (!runtime_.tells_monitors) return BlockerOf(env_, Snapshot(thread), kWaitingToLock);
   jobject monitor = nullptr;
   return Ok(env_.ti->GetCurrentContendedMonitor(thread, &monitor)) ? monitor : nullptr;
 }
@@ -51,52 +80,55 @@ std::vector<jobject> Monitors::OwnedBy(jthread thread) const {
   jobject snapshot = Snapshot(thread);
   auto* const locks = static_cast<jobjectArray>(snapshot_locks.Object(env_, snapshot));
   // A snapshot also lists the monitor that the thread has let go of in order to wait on it.
-  jobject released = snapshot_blocker.Object(env_, snapshot);
+  jobject released = BlockerOf(env_, snapshot, kWaitingOn);
   for (jsize i = 0; locks != nullptr && i < env_.jni->GetArrayLength(locks); ++i) {
-    jobject monitor = locked_object.Object(env_, env_.jni->GetObjectArrayElement(locks, i));
+    jobject monitor = LockedObject(env_.jni, env_.jni->GetObjectArrayElement(locks, i));
     if (monitor != nullptr && !env_.jni->IsSameObject(monitor, released)) owned.push_back(monitor);
   }
   return owned;
 }
 
-bool Monitors::Note(jthread thread) {
-  for (jobject monitor : OwnedBy(thread)) {
+void Monitors::Keep(jobject monitor, jthread owner) {
+  if (Owned* known = Noted(monitor)) {
+    known->owner = GlobalRef(env_.jni, owner);
+  } else if (owned_.size() < kMaxOwned) {
     owned_.emplace(IdentityHash(env_.ti, monitor),
-                   Owned{GlobalRef(env_.jni, monitor), GlobalRef(env_.jni, thread)});
+                   Owned{GlobalRef(env_.jni, monitor), GlobalRef(env_.jni, owner)});
   }
-  return owned_.size() < kMaxOwned && os::Now() < deadline_;
 }
 
-jthread Monitors::Noted(jobject monitor) const {
+bool Monitors::HasRoom() const { return owned_.size() < kMaxOwned && os::Now() < deadline_; }
+
+bool Monitors::Note(jthread thread) {
+  for (jobject monitor : OwnedBy(thread)) Keep(monitor, thread);
+  return HasRoom();
+}
+
+Monitors::Owned* Monitors::Noted(jobject monitor) {
   const auto [first, last] = owned_.equal_range(IdentityHash(env_.ti, monitor));
   for (auto entry = first; entry != last; ++entry) {
-    if (env_.jni->IsSameObject(entry->second.monitor.get(), monitor))
-      return entry->second.owner.get();
+    if (env_.jni->IsSameObject(entry->second.monitor.get(), monitor)) return &entry->second;
   }
   return nullptr;
 }
 
 jthread Monitors::OwnerOf(jobject monitor) {
   if (monitor == nullptr) return nullptr;
-  const auto note = [this](jthread thread) { return Note(thread); };
-  const auto note_unmounted = [this](jthread thread) {
-    return CarrierOf(env_, thread) || Note(thread);
-  };
-  jthread owner = Noted(monitor);
-  for (; owner == nullptr && searches_ < 3; owner = Noted(monitor)) {
-    switch (searches_++) {
-      case 0:
-        ForEachMountedThread(env_, note);
-        break;
-      case 1:
-        // JDK 21 credits a carrier with the monitors of the thread that it carries.
-        ForEachPlatformThread(env_, [&](jthread t) { return MountedOn(env_, t) || Note(t); });
-        break;
-      default:
-        if (!runtime_.monitors_pin()) ForEachVirtualThread(env_, note_unmounted);
-    }
+  if (Noted(monitor) == nullptr && HasRoom()) Keep(monitor, AskForOwner(env_.ti, monitor));
+  const Owned* known = Noted(monitor);
+  if (known == nullptr) return nullptr;
+  // Up to JDK 22 the JVM has named a virtual owner too. There the search would also be unsafe: it
+  // makes local references on the carrier of the thread that is asked about.
+  if (runtime_.feature > 22 && known->owner.get() == nullptr &&
+      !std::exchange(searched_mounted_, true)) {
+    ForEachMountedThread(env_, [this](jthread thread) { return Note(thread); });
   }
-  return owner;
+  if (!runtime_.monitors_pin() && known->owner.get() == nullptr &&
+      !std::exchange(searched_unmounted_, true)) {
+    ForEachVirtualThread(
+        env_, [this](jthread thread) { return CarrierOf(env_, thread) || Note(thread); });
+  }
+  return known->owner.get();
 }
 
 }  // namespace pinwatch

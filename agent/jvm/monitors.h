@@ -9,9 +9,9 @@
 
 namespace pinwatch {
 
-// The JVM names no virtual owner when asked about a monitor, so this asks the threads what they
-// hold: first those with a carrier or a platform thread, and the unmounted only if need be. Answers
-// are kept, so an instance is good for one look.
+// The JVM is asked for a monitor's owner first. From JDK 23 on it names no virtual thread, so then
+// those are asked what they hold: the mounted ones, and the unmounted only if need be. Answers are
+// kept, so an instance is good for one look.
 class Monitors {
  public:
   // No search goes on past `deadline`, on os::Now().
@@ -27,18 +27,21 @@ class Monitors {
 
   struct Owned {
     GlobalRef monitor;
-    GlobalRef owner;
+    GlobalRef owner;  // Null if none is known.
   };
 
   jobject Snapshot(jthread thread) const;
   std::vector<jobject> OwnedBy(jthread thread) const;
+  void Keep(jobject monitor, jthread owner);
   bool Note(jthread thread);
-  jthread Noted(jobject monitor) const;
+  Owned* Noted(jobject monitor);
+  bool HasRoom() const;
 
   Env env_;
   const Runtime& runtime_;
   Nanos deadline_;
-  int searches_ = 0;
+  bool searched_mounted_ = false;
+  bool searched_unmounted_ = false;
   std::multimap<jint, Owned> owned_;  // By identity hash.
 };
 

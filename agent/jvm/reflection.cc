@@ -80,6 +80,7 @@ jfieldID Field::Id(Env env, jobject object) {
   for (jclass type = env.jni->GetObjectClass(object); type; type = env.jni->GetSuperclass(type)) {
     if (ClassName(env.ti, type) != class_name_) continue;
     jfieldID id = FindField(env.ti, type, name_);
+    if (id == nullptr) break;
     id_.store(id, std::memory_order_relaxed);
     type_.store(static_cast<jclass>(env.jni->NewGlobalRef(type)), std::memory_order_release);
     return id;

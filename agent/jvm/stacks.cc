@@ -76,6 +76,13 @@ RawStack CaptureStack(jvmtiEnv* ti, jthread thread) {
   }
 }
 
+RawStack CaptureUnmountedStack(jvmtiEnv* ti, jthread thread, jint max_frames) {
+  JvmtiArray<jvmtiStackInfo> infos(ti);
+  if (!Ok(ti->GetThreadListStackTraces(1, &thread, max_frames, infos.out()))) return {};
+  const jvmtiStackInfo& info = **infos.out();
+  return {info.frame_buffer, info.frame_buffer + info.frame_count};
+}
+
 uint64_t HashOf(const RawStack& stack) {
   static_assert(std::has_unique_object_representations_v<jvmtiFrameInfo>);
   return absl::Hash<std::string_view>()(

@@ -20,6 +20,9 @@ using RawStack = std::vector<jvmtiFrameInfo>;  // Top first.
 // on JDK 21 that short cut for the current thread stalls every carrier.
 RawStack CaptureStack(jvmtiEnv* ti, jthread thread);
 
+// The top of an unmounted thread's stack. For that CaptureStack takes a safepoint on JDK 21.
+RawStack CaptureUnmountedStack(jvmtiEnv* ti, jthread thread, jint max_frames);
+
 uint64_t HashOf(const RawStack& stack);
 
 // The boot and the platform class loader.

@@ -22,6 +22,7 @@ class Dumper {
   Dumper(Env env, const Runtime& runtime, std::FILE* out)
       : env_(env),
         out_(out),
+        on_jdk_21_(runtime.feature == 21),
         frames_(OriginRule({}, runtime.command), runtime.monitors_pin()),
         search_(env, runtime, frames_, os::Now() + kLongestSearch) {}
 
@@ -29,20 +30,26 @@ class Dumper {
 
   bool WriteThread(jthread thread) {
     const Inspection seen = search_.Visit(thread);
-    const KnownStack stack = Remember(CaptureStack(env_.ti, thread));
+    jthread carrier = CarrierOf(env_, thread);
+    const bool unmounted = seen.waiter.thread.is_virtual && carrier == nullptr;
+    const KnownStack stack =
+        Remember(unmounted && on_jdk_21_ ? CaptureUnmountedStack(env_.ti, thread, 2 * kMaxFrames)
+                                         : CaptureStack(env_.ti, thread));
     Json line = seen.waiter.thread;
     line["type"] = "thread";
     line["stack"] = stack.id;
     line["state"] = stack.sleeps && seen.state == "timed-parked" ? "sleeping" : seen.state;
     if (seen.lock) line["lock"] = *seen.lock;
-    if (jthread carrier = CarrierOf(env_, thread)) line["carrier"] = DescribeThread(env_, carrier);
+    if (carrier != nullptr) line["carrier"] = DescribeThread(env_, carrier);
     ++threads_;
     return Write(line);
   }
 
   void WriteEnd() {
-    for (const Judgement& cycle : search_.Cycles()) {
-      Write({{"type", "deadlock"}, {"explanation", cycle.explanation}, {"waits_for", cycle.chain}});
+    std::vector<Judgement> deadlocks = search_.Cycles();
+    if (const auto found = search_.ThroughCarriers()) deadlocks.push_back(*found);
+    for (const Judgement& found : deadlocks) {
+      Write({{"type", "deadlock"}, {"explanation", found.explanation}, {"waits_for", found.chain}});
     }
     Write({{"type", "end"}, {"threads", threads_}});
   }
@@ -70,6 +77,7 @@ class Dumper {
 
   Env env_;
   std::FILE* out_;
+  bool on_jdk_21_;
   FrameResolver frames_;
   DeadlockSearch search_;
   absl::flat_hash_map<uint64_t, KnownStack> stacks_;

@@ -187,7 +187,10 @@ Part* Sampler::Take(Env env, Lane& lane, Nanos now) {
   }
 
   const TimeSpent time = Weigh(previous, sample);
+  const bool stays_in_java = same_hold && previous.state == ThreadState::kJava &&
+                             *state == ThreadState::kJava && sample.kind == Kind::kBusy;
   lane.sample = sample;
+  if (stays_in_java && critical_calls_.Probe(env, lane, time)) return nullptr;
   // Blocked in the VM and not pinned, it waits for a safepoint, a compiler or a debugger.
   if (sample.kind == Kind::kBusy && (*state != ThreadState::kBlocked || time.paused > 0)) {
     lane.hold->AddBusy(now, time);

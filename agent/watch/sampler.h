@@ -4,6 +4,7 @@
 #include <bitset>
 
 #include "agent/hooks/board.h"
+#include "agent/watch/critical_calls.h"
 #include "agent/watch/lane.h"
 
 namespace pinwatch {
@@ -13,7 +14,11 @@ namespace pinwatch {
 class Sampler {
  public:
   Sampler(const Board& board, Findings& findings, FrameResolver& frames, Nanos tick)
-      : board_(board), findings_(findings), frames_(frames), tick_(tick) {}
+      : board_(board),
+        findings_(findings),
+        frames_(frames),
+        tick_(tick),
+        critical_calls_(findings, tick) {}
 
   // Gives the part that the sample went to, if it found a pin.
   Part* Take(Env env, Lane& lane, Nanos now);
@@ -37,6 +42,7 @@ class Sampler {
   Findings& findings_;
   FrameResolver& frames_;
   const Nanos tick_;
+  CriticalCalls critical_calls_;
   std::bitset<kMaxNatives> calls_back_;  // Natives under which Java code has been seen to run.
 };
 

@@ -74,7 +74,10 @@ bool SiteTable::AdmitRecord(const Finding& finding, Nanos now) {
 std::vector<Site> SiteTable::Ranked() const {
   std::vector<Site> sites;
   for (const auto& [key, entry] : entries_) {
-    if (entry.site.count > 0) sites.push_back(entry.site);
+    if (entry.site.count == 0) continue;
+    Site& site = sites.emplace_back(entry.site);
+    // Where only single samples saw it, the mean is all that is known of the longest.
+    site.max_ns = std::max(site.max_ns, site.total_ns / site.count);
   }
   std::ranges::sort(sites, std::greater(), &Site::total_ns);
   return sites;

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
@@ -116,7 +117,9 @@ absl::StatusOr<Baseline> ReadBaseline(const std::string& path) {
         absl::StrSplit(parts.first, absl::ByAnyChar(" \t\r"), absl::SkipEmpty());
     if (words.empty()) return absl::OkStatus();
     std::string problem;
-    if (!std::exchange(has_header, true) || words[0] == kMagic) {
+    if (absl::StrContains(line.text, '\r')) {
+      problem = "has a carriage return within it; save the file with LF or CRLF line ends";
+    } else if (!std::exchange(has_header, true) || words[0] == kMagic) {
       problem = CheckHeader(words);
     } else if (baseline.size() == kMaxBaselineEntries) {
       problem = absl::StrCat("passes the limit of ", kMaxBaselineEntries, " entries");

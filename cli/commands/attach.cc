@@ -11,7 +11,7 @@
 #include "cli/attach/jvm_list.h"
 #include "cli/attach/watch_flags.h"
 
-namespace pinwatch {
+namespace pinwatch::attach_command {
 namespace {
 
 namespace fs = std::filesystem;
@@ -83,4 +83,4 @@ const CommandRegistration kAttach("attach", [](Command& command) {
 });
 
 }  // namespace
-}  // namespace pinwatch
+}  // namespace pinwatch::attach_command

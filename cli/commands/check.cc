@@ -6,7 +6,7 @@
 #include "cli/command.h"
 #include "cli/input/output.h"
 
-namespace pinwatch {
+namespace pinwatch::check_command {
 namespace {
 
 constexpr int64_t kUnset = -1;
@@ -106,4 +106,4 @@ void Define(Command& command) {
 const CommandRegistration kRegistration("check", Define);
 
 }  // namespace
-}  // namespace pinwatch
+}  // namespace pinwatch::check_command

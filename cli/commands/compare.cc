@@ -4,7 +4,7 @@
 #include "cli/compare/json.h"
 #include "cli/input/output.h"
 
-namespace pinwatch {
+namespace pinwatch::compare_command {
 namespace {
 
 struct Flags {
@@ -53,4 +53,4 @@ void Define(Command& command) {
 const CommandRegistration kRegistration("compare", Define);
 
 }  // namespace
-}  // namespace pinwatch
+}  // namespace pinwatch::compare_command

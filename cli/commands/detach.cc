@@ -4,7 +4,7 @@
 #include "cli/attach/agent_link.h"
 #include "cli/attach/jvm_list.h"
 
-namespace pinwatch {
+namespace pinwatch::detach_command {
 namespace {
 
 Outcome Detach(const LinkSettings& link) {
@@ -24,4 +24,4 @@ const CommandRegistration kDetach("detach", [](Command& command) {
 });
 
 }  // namespace
-}  // namespace pinwatch
+}  // namespace pinwatch::detach_command

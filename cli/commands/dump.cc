@@ -5,7 +5,7 @@
 #include "cli/attach/jvm_list.h"
 #include "cli/dump/thread_dump.h"
 
-namespace pinwatch {
+namespace pinwatch::dump_command {
 namespace {
 
 struct Arguments {
@@ -43,4 +43,4 @@ const CommandRegistration kDump("dump", [](Command& command) {
 });
 
 }  // namespace
-}  // namespace pinwatch
+}  // namespace pinwatch::dump_command

@@ -9,7 +9,7 @@
 #include "cli/command.h"
 #include "cli/report/flags.h"
 
-namespace pinwatch {
+namespace pinwatch::report_command {
 namespace {
 
 struct Flags {
@@ -77,4 +77,4 @@ void Define(Command& command) {
 const CommandRegistration kRegistration("report", Define);
 
 }  // namespace
-}  // namespace pinwatch
+}  // namespace pinwatch::report_command

@@ -10,7 +10,7 @@
 #include "cli/launch/watched_launch.h"
 #include "cli/report/flags.h"
 
-namespace pinwatch {
+namespace pinwatch::run_command {
 namespace {
 
 constexpr char kToolOptions[] = "JAVA_TOOL_OPTIONS";
@@ -117,4 +117,4 @@ void Define(Command& command) {
 const CommandRegistration kRegistration("run", Define);
 
 }  // namespace
-}  // namespace pinwatch
+}  // namespace pinwatch::run_command

@@ -6,7 +6,7 @@
 #include "cli/input/output.h"
 #include "cli/safepoints/render.h"
 
-namespace pinwatch {
+namespace pinwatch::safepoints_command {
 namespace {
 
 struct Flags {
@@ -65,4 +65,4 @@ void Define(Command& command) {
 const CommandRegistration kRegistration("safepoints", Define);
 
 }  // namespace
-}  // namespace pinwatch
+}  // namespace pinwatch::safepoints_command

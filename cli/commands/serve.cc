@@ -11,7 +11,7 @@
 #include "cli/serve/exporter.h"
 #include "cli/serve/http.h"
 
-namespace pinwatch {
+namespace pinwatch::serve_command {
 namespace {
 
 // Between scrapes too, so that no file is rotated out of reach unread.
@@ -72,4 +72,4 @@ void Define(Command& command) {
 const CommandRegistration kRegistration("serve", Define);
 
 }  // namespace
-}  // namespace pinwatch
+}  // namespace pinwatch::serve_command

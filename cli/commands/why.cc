@@ -5,7 +5,7 @@
 #include "cli/attach/jvm_list.h"
 #include "cli/attach/watch_flags.h"
 
-namespace pinwatch {
+namespace pinwatch::why_command {
 namespace {
 
 struct Arguments {
@@ -41,4 +41,4 @@ const CommandRegistration kWhy("why", [](Command& command) {
 });
 
 }  // namespace
-}  // namespace pinwatch
+}  // namespace pinwatch::why_command

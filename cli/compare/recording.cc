@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -61,10 +60,15 @@ std::string Complaint(int errors) {
 absl::Status RunJfr(std::vector<std::string> argv, const std::string& recording,
                     absl::FunctionRef<void(std::FILE*)> read) {
   argv.push_back(std::filesystem::absolute(recording));
+  std::FILE* error_file = std::tmpfile();
+  if (error_file == nullptr)
+    return absl::InternalError(
+        absl::StrCat("cannot make a temporary file: ", std::strerror(errno)));
+  const absl::Cleanup close_errors = [error_file] { std::fclose(error_file); };
+  const int errors = fileno(error_file);
   int output[2];
   if (pipe2(output, O_CLOEXEC) != 0) return absl::InternalError(std::strerror(errno));
-  const int errors = memfd_create("jfr-errors", MFD_CLOEXEC);
-  const absl::Cleanup close_errors = [errors] { close(errors); };
+
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, output[1], STDOUT_FILENO);

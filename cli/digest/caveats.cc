@@ -41,7 +41,8 @@ std::string Dropped(const Digest& digest) {
 
 std::string FormatRun(const RunDigest& run) {
   if (!run.start) return absl::StrCat("run ", Printable(run.name));
-  return absl::StrCat("JVM ", run.start->pid, " (JDK ", Printable(run.start->jdk), ")");
+  const std::string release = run.start->jdk.substr(0, run.start->jdk.find_first_of("+-"));
+  return absl::StrCat("JVM ", run.start->pid, " (JDK ", Printable(release), ")");
 }
 
 std::vector<std::string> BlindSpots(const Digest& digest) {

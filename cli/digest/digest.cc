@@ -208,10 +208,10 @@ class Digester {
   void FinishSite(const Quantiles& quantiles, SiteDigest& site) {
     // Under a time filter, or for a site that no summary had room for, records are all there is.
     if (site.all.count < site.recorded.count) site.all = site.recorded;
-    site.all.max_ns = std::max(site.all.max_ns, site.recorded.max_ns);
-    const Tally unrecorded = site.all.Without(site.recorded);
-    site.median_ns = quantiles.At(0.5, unrecorded);
-    site.p99_ns = quantiles.At(0.99, unrecorded);
+    const Nanos mean = site.all.total_ns / std::max<int64_t>(site.all.count, 1);
+    site.all.max_ns = std::max({site.all.max_ns, site.recorded.max_ns, mean});
+    site.median_ns = quantiles.At(0.5, site.all, site.recorded);
+    site.p99_ns = quantiles.At(0.99, site.all, site.recorded);
     if (site.longest && !site.longest->advice.empty()) site.advice = site.longest->advice;
     digest_.pins.Add(site.all);
   }

@@ -44,21 +44,25 @@ void Quantiles::Add(Nanos duration) {
   ++counts_[(duration + unit - 1) / unit * unit];
 }
 
-Nanos Quantiles::At(double fraction, const Tally& unrecorded) const {
-  std::vector<Point> points = Estimate(unrecorded);
+Nanos Quantiles::At(double fraction, const Tally& all, const Tally& recorded) const {
+  const Tally unrecorded = all.Without(recorded);
+  // A summary counts JNI calls, while a record may add up several. Then the records are no part of
+  // the histogram, which has to do alone.
+  const bool records_are_sums = all.HasBuckets() && !unrecorded.HasBuckets();
+  const double rank = fraction * static_cast<double>(all.count);
+  if (!records_are_sums && rank > static_cast<double>(all.count - 1)) return all.max_ns;
+  std::vector<Point> points = Estimate(records_are_sums ? all : unrecorded);
   for (const auto& [duration, count] : counts_) {
-    points.push_back({static_cast<double>(duration), static_cast<double>(count)});
+    if (!records_are_sums)
+      points.push_back({static_cast<double>(duration), static_cast<double>(count)});
   }
   std::ranges::sort(points, {}, &Point::duration);
-  double all = 0;
-  for (const Point& point : points) all += point.count;
   double below = 0;
   for (const Point& point : points) {
     below += point.count;
-    if (below >= fraction * all)
-      return std::min<Nanos>(std::llround(point.duration), unrecorded.max_ns);
+    if (below >= rank) return std::min<Nanos>(std::llround(point.duration), all.max_ns);
   }
-  return 0;
+  return all.max_ns;
 }
 
 }  // namespace pinwatch

@@ -10,9 +10,8 @@ class Quantiles {
  public:
   void Add(Nanos duration);
 
-  // The smallest duration that `fraction` of all pins do not exceed. `unrecorded` are the pins that
-  // were not added; its maximum is that of all pins.
-  Nanos At(double fraction, const Tally& unrecorded) const;
+  // The smallest duration that `fraction` of `all` do not exceed. `recorded` are those added.
+  Nanos At(double fraction, const Tally& all, const Tally& recorded) const;
 
  private:
   absl::flat_hash_map<Nanos, int64_t> counts_;

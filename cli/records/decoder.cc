@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "absl/strings/str_split.h"
 #include "agent/options/options.h"
@@ -19,6 +20,12 @@ using Value = simdjson::dom::element;
 struct Field {
   std::string_view key;
   Value value;
+
+  // With the length known at compile time, this is a few instructions where == makes a call.
+  template <size_t N>
+  [[gnu::always_inline]] bool Is(const char (&name)[N]) const {
+    return key.size() == N - 1 && std::memcmp(key.data(), name, N - 1) == 0;
+  }
 };
 
 static_assert(kLinePadding >= simdjson::SIMDJSON_PADDING);
@@ -93,10 +100,10 @@ int Read(Value json, ThreadRef& thread) {
   thread.name.clear();
   thread.is_virtual = false;
   ForFields(json, [&](const Field& field) {
-    if (field.key == "id") thread.id = Number(field);
-    if (field.key == "name") thread.name = Text(field.value);
-    if (field.key == "virtual") thread.is_virtual = Flag(field);
-    if (field.key == "tid") tid = Small(field);
+    if (field.Is("id")) thread.id = Number(field);
+    if (field.Is("name")) thread.name = Text(field.value);
+    if (field.Is("virtual")) thread.is_virtual = Flag(field);
+    if (field.Is("tid")) tid = Small(field);
   });
   return tid;
 }
@@ -109,12 +116,12 @@ void Read(Value json, Frame& frame) {
   frame.native = false;
   frame.omitted_above = 0;
   ForFields(json, [&](const Field& field) {
-    if (field.key == "class") frame.class_name = Text(field.value);
-    if (field.key == "method") frame.method = Text(field.value);
-    if (field.key == "file") frame.file = Text(field.value);
-    if (field.key == "line" && !field.value.is_null()) frame.line = Small(field);
-    if (field.key == "native") frame.native = Flag(field);
-    if (field.key == "omitted_above") frame.omitted_above = Small(field);
+    if (field.Is("class")) frame.class_name = Text(field.value);
+    if (field.Is("method")) frame.method = Text(field.value);
+    if (field.Is("file")) frame.file = Text(field.value);
+    if (field.Is("line") && !field.value.is_null()) frame.line = Small(field);
+    if (field.Is("native")) frame.native = Flag(field);
+    if (field.Is("omitted_above")) frame.omitted_above = Small(field);
   });
 }
 
@@ -171,11 +178,11 @@ void Read(Value json, Cause& cause) {
 void Read(Value json, WaitEdge& edge) {
   edge = {};
   ForFields(json, [&](const Field& field) {
-    if (field.key == "thread") Read(field.value, edge.thread);
-    if (field.key == "resource") edge.resource = Text(field.value);
-    if (field.key == "holder") Read(field.value, edge.holder);
-    if (field.key == "kind") edge.kind = Named(field.value, kResourceKindNames, edge.kind);
-    if (field.key == "timed") edge.timed = Flag(field);
+    if (field.Is("thread")) Read(field.value, edge.thread);
+    if (field.Is("resource")) edge.resource = Text(field.value);
+    if (field.Is("holder")) Read(field.value, edge.holder);
+    if (field.Is("kind")) edge.kind = Named(field.value, kResourceKindNames, edge.kind);
+    if (field.Is("timed")) edge.timed = Flag(field);
   });
 }
 
@@ -187,13 +194,13 @@ void Read(Value json, Site& site) {
   site.buckets = {};
   site.advice.clear();
   ForFields(json, [&](const Field& field) {
-    if (field.key == "count") site.count = Amount(field);
-    if (field.key == "total_ns") site.total_ns = Amount(field);
-    if (field.key == "max_ns") site.max_ns = Amount(field);
-    if (field.key == "estimated") site.estimated = Flag(field);
-    if (field.key == "warmup") site.warmup = Flag(field);
-    if (field.key == "advice") site.advice = Text(field.value);
-    if (field.key != "buckets") return;
+    if (field.Is("count")) site.count = Amount(field);
+    if (field.Is("total_ns")) site.total_ns = Amount(field);
+    if (field.Is("max_ns")) site.max_ns = Amount(field);
+    if (field.Is("estimated")) site.estimated = Flag(field);
+    if (field.Is("warmup")) site.warmup = Flag(field);
+    if (field.Is("advice")) site.advice = Text(field.value);
+    if (!field.Is("buckets")) return;
     size_t bucket = 0;
     ForItems(field.value, [&](Value count) {
       if (bucket == site.buckets.size()) throw BadField{field.key};
@@ -207,13 +214,13 @@ void ReadEpisode(Value json, bool with_time, Episode& episode, auto other) {
   episode = {.id = INT64_MIN, .duration_ns = -1};
   std::optional<Field> time;
   ForFields(json, [&](const Field& field) {
-    if (field.key == "id") episode.id = Number(field);
-    if (field.key == "ongoing") episode.ongoing = Flag(field);
-    if (field.key == "time") time = field;
-    if (field.key == "start_ns") episode.start_ns = Number(field);
-    if (field.key == "end_ns") episode.end_ns = Number(field);
-    if (field.key == "duration_ns") episode.duration_ns = Amount(field);
-    if (field.key == "paused_ns") episode.paused_ns = Amount(field);
+    if (field.Is("id")) episode.id = Number(field);
+    if (field.Is("ongoing")) episode.ongoing = Flag(field);
+    if (field.Is("time")) time = field;
+    if (field.Is("start_ns")) episode.start_ns = Number(field);
+    if (field.Is("end_ns")) episode.end_ns = Number(field);
+    if (field.Is("duration_ns")) episode.duration_ns = Amount(field);
+    if (field.Is("paused_ns")) episode.paused_ns = Amount(field);
     other(field);
   });
   if (episode.id == INT64_MIN) throw BadField{"id"};
@@ -228,20 +235,20 @@ void ReadSurroundings(Value json, Pin& pin) {
   pin.lock.reset();
   pin.detail = {};
   ForFields(json, [&](const Field& outer) {
-    if (outer.key == "lock" && outer.value.is_object()) {
+    if (outer.Is("lock") && outer.value.is_object()) {
       Lock& lock = pin.lock.emplace();
       ForFields(outer.value, [&](const Field& field) {
-        if (field.key == "class") lock.class_name = Text(field.value);
-        if (field.key == "owner") Read(field.value, lock.owner);
+        if (field.Is("class")) lock.class_name = Text(field.value);
+        if (field.Is("owner")) Read(field.value, lock.owner);
       });
     }
-    if (outer.key != "detail") return;
+    if (!outer.Is("detail")) return;
     ForFields(outer.value, [&](const Field& field) {
-      if (field.key == "class") pin.detail.class_name = Text(field.value);
-      if (field.key == "library") pin.detail.library = Text(field.value);
-      if (field.key == "syscall") pin.detail.syscall = Text(field.value);
-      if (field.key == "file") pin.detail.file = Text(field.value);
-      if (field.key == "socket") pin.detail.socket = Text(field.value);
+      if (field.Is("class")) pin.detail.class_name = Text(field.value);
+      if (field.Is("library")) pin.detail.library = Text(field.value);
+      if (field.Is("syscall")) pin.detail.syscall = Text(field.value);
+      if (field.Is("file")) pin.detail.file = Text(field.value);
+      if (field.Is("socket")) pin.detail.socket = Text(field.value);
     });
   });
 }
@@ -255,11 +262,10 @@ void Read(Value json, Needs needs, Pin& pin) {
   pin.warmup = IsClassWork(pin.site.reason);
   pin.advice.clear();
   ReadEpisode(json, needs.times, pin, [&](const Field& field) {
-    if (field.key == "cpu_ns") pin.cpu_ns = Number(field);
-    if (field.key == "operation")
-      pin.operation = Named(field.value, kOperationNames, pin.operation);
-    if (field.key == "warmup") pin.warmup = Flag(field);
-    if (field.key == "advice") pin.advice = Text(field.value);
+    if (field.Is("cpu_ns")) pin.cpu_ns = Number(field);
+    if (field.Is("operation")) pin.operation = Named(field.value, kOperationNames, pin.operation);
+    if (field.Is("warmup")) pin.warmup = Flag(field);
+    if (field.Is("advice")) pin.advice = Text(field.value);
   });
   if (needs.stacks) ReadSurroundings(json, pin);
 }
@@ -269,7 +275,7 @@ void Read(Value json, Needs needs, Busy& busy) {
   ReadMember(json, "carrier", busy.carrier);
   busy.cpu_ns = 0;
   ReadEpisode(json, needs.times, busy, [&](const Field& field) {
-    if (field.key == "cpu_ns") busy.cpu_ns = Number(field);
+    if (field.Is("cpu_ns")) busy.cpu_ns = Number(field);
   });
   if (needs.stacks) ReadMember(json, "stack", busy.stack);
 }
@@ -277,15 +283,15 @@ void Read(Value json, Needs needs, Busy& busy) {
 void Read(Value json, Needs, Starvation& starvation) {
   starvation = {};
   ReadEpisode(json, /*with_time=*/true, starvation, [&](const Field& field) {
-    if (field.key == "verdict") {
+    if (field.Is("verdict")) {
       starvation.verdict = Named(field.value, kVerdictNames, Verdict::kPinned);
     }
-    if (field.key == "explanation") starvation.explanation = Text(field.value);
-    if (field.key == "queued") starvation.queued = Number(field);
-    if (field.key == "carriers") starvation.carriers = Small(field);
-    if (field.key == "spare_carriers") starvation.spare_carriers = Small(field);
-    if (field.key == "waits_for") Read(field.value, starvation.waits_for);
-    if (field.key != "pins") return;
+    if (field.Is("explanation")) starvation.explanation = Text(field.value);
+    if (field.Is("queued")) starvation.queued = Number(field);
+    if (field.Is("carriers")) starvation.carriers = Small(field);
+    if (field.Is("spare_carriers")) starvation.spare_carriers = Small(field);
+    if (field.Is("waits_for")) Read(field.value, starvation.waits_for);
+    if (!field.Is("pins")) return;
     ForItems(field.value, [&](Value id) { starvation.pins.push_back(Number({field.key, id})); });
   });
 }
@@ -309,16 +315,16 @@ void Read(Value json, Needs, Start& start) {
   start = {};
   std::optional<Nanos> threshold;
   ForFields(json, [&](const Field& field) {
-    if (field.key == "pid") start.pid = Small(field);
-    if (field.key == "jdk") start.jdk = Text(field.value);
-    if (field.key == "java_home") start.java_home = Text(field.value);
-    if (field.key == "time") start.time = Instant(field);
-    if (field.key == "start_ns") start.start_ns = Number(field);
-    if (field.key == "carriers") start.carriers = Small(field);
-    if (field.key == "watching") start.watching = Flag(field);
-    if (field.key == "threshold_ns") threshold = Amount(field);
-    if (field.key == "options") ReadOptions(field.value, start);
-    if (field.key != "unavailable") return;
+    if (field.Is("pid")) start.pid = Small(field);
+    if (field.Is("jdk")) start.jdk = Text(field.value);
+    if (field.Is("java_home")) start.java_home = Text(field.value);
+    if (field.Is("time")) start.time = Instant(field);
+    if (field.Is("start_ns")) start.start_ns = Number(field);
+    if (field.Is("carriers")) start.carriers = Small(field);
+    if (field.Is("watching")) start.watching = Flag(field);
+    if (field.Is("threshold_ns")) threshold = Amount(field);
+    if (field.Is("options")) ReadOptions(field.value, start);
+    if (!field.Is("unavailable")) return;
     ForItems(field.value, [&](Value item) { start.unavailable.emplace_back(Text(item)); });
   });
   for (const auto& [name, value] : start.options) {
@@ -331,17 +337,17 @@ void Read(Value json, Needs, Summary& summary) {
   summary = {.sites = std::move(summary.sites)};
   ReadMember(json, "sites", summary.sites);
   ForFields(json, [&](const Field& field) {
-    if (field.key == "time") summary.time = Instant(field);
-    if (field.key == "end_ns") summary.end_ns = Number(field);
-    if (field.key == "final") summary.final = Flag(field);
-    if (field.key == "pins") summary.pins = Amount(field);
-    if (field.key == "pinned_ns") summary.pinned_ns = Amount(field);
-    if (field.key == "carrier_ns") summary.carrier_ns = Amount(field);
-    if (field.key == "paused_ns") summary.paused_ns = Amount(field);
-    if (field.key == "dropped") summary.dropped = Amount(field);
-    if (field.key == "thinned") summary.thinned = Amount(field);
-    if (field.key == "unwrapped_natives") summary.unwrapped_natives = Amount(field);
-    if (field.key != "drops") return;
+    if (field.Is("time")) summary.time = Instant(field);
+    if (field.Is("end_ns")) summary.end_ns = Number(field);
+    if (field.Is("final")) summary.final = Flag(field);
+    if (field.Is("pins")) summary.pins = Amount(field);
+    if (field.Is("pinned_ns")) summary.pinned_ns = Amount(field);
+    if (field.Is("carrier_ns")) summary.carrier_ns = Amount(field);
+    if (field.Is("paused_ns")) summary.paused_ns = Amount(field);
+    if (field.Is("dropped")) summary.dropped = Amount(field);
+    if (field.Is("thinned")) summary.thinned = Amount(field);
+    if (field.Is("unwrapped_natives")) summary.unwrapped_natives = Amount(field);
+    if (!field.Is("drops")) return;
     ForFields(field.value, [&](const Field& drop) {
       summary.drops[std::string(drop.key)] = Amount({field.key, drop.value});
     });

@@ -61,21 +61,33 @@ std::string_view Recognise(const Line& line) {
 
 }  // namespace
 
-Decoded LogParser::DecodeLine(std::string_view text) {
+absl::Status LogParser::Add(const Line& line) {
+  std::string_view text = absl::StripTrailingAsciiWhitespace(line.text);
+  if (text.empty()) return absl::OkStatus();
   const size_t first = text.find('{');
-  if (first == text.npos || !text.ends_with('}')) return {Kind::kNotJson};
-  Decoded decoded = decoder_.Decode(text.substr(first));
-  if (decoded.kind != Kind::kNotJson) return decoded;
-  // The prefix has a brace of its own, or is the torn end of an earlier run.
-  const size_t last = LastObjectStart(text);
-  if (last == text.npos || last == first) return decoded;
-  return decoder_.Decode(text.substr(last));
+  if (first == text.npos || !text.ends_with('}')) return Take(line, {Kind::kNotJson});
+  const Decoded whole = decoder_.Decode(text.substr(first));
+  if (whole.kind != Kind::kNotJson) return Take(line, whole);
+
+  // The prefix has a brace of its own, or a line end is missing: one run's torn or unended last
+  // record, and the next run's first.
+  std::vector<std::string_view> objects;
+  for (size_t begin; text.ends_with('}') && (begin = LastObjectStart(text)) != text.npos;) {
+    objects.push_back(text.substr(begin));
+    text = absl::StripTrailingAsciiWhitespace(text.substr(0, begin));
+  }
+  absl::Status status;
+  if (objects.empty() || LooksLikeRecord(text)) status = Take(line, {Kind::kNotJson});
+  for (auto object = objects.rbegin(); object != objects.rend() && status.ok(); ++object) {
+    const Decoded decoded = decoder_.Decode(*object);
+    const bool is_other_text = decoded.kind == Kind::kNotJson || decoded.kind == Kind::kForeign;
+    const bool speaks_for_line = object + 1 == objects.rend() && !LooksLikeRecord(text);
+    if (!is_other_text || speaks_for_line) status = Take(line, decoded);
+  }
+  return status;
 }
 
-absl::Status LogParser::Add(const Line& line) {
-  const std::string_view text = absl::StripTrailingAsciiWhitespace(line.text);
-  if (text.empty()) return absl::OkStatus();
-  const Decoded decoded = DecodeLine(text);
+absl::Status LogParser::Take(const Line& line, const Decoded& decoded) {
   switch (decoded.kind) {
     case Kind::kRecord:
       has_records_ = true;
@@ -110,9 +122,9 @@ void LogParser::Skip(const Line& line, const Decoded& decoded) {
 }
 
 void LogParser::NoteDamage(int64_t line, std::string_view problem) {
-  if (counts_.damaged++ == 0) {
-    counts_.first_damage = absl::StrCat("line ", line, " of ", name_, ": ", problem);
-  }
+  if (first_damage_.empty())
+    first_damage_ = absl::StrCat("line ", line, " of ", name_, ": ", problem);
+  if (counts_.damaged++ == 0) counts_.first_damage = first_damage_;
 }
 
 absl::Status LogParser::Refuse(const Line& line, std::string_view problem) const {
@@ -122,7 +134,9 @@ absl::Status LogParser::Refuse(const Line& line, std::string_view problem) const
 
 absl::Status LogParser::CheckIsLog() const {
   if (has_records_) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(name_, " ", what_it_is_));
+  return absl::InvalidArgumentError(first_damage_.empty()
+                                        ? absl::StrCat(name_, " ", what_it_is_)
+                                        : "no record can be read. The first is " + first_damage_);
 }
 
 absl::StatusOr<LineCounts> ReadLogs(absl::Span<const std::string> paths, Needs needs,

@@ -34,7 +34,7 @@ class LogParser {
   absl::Status CheckIsLog() const;
 
  private:
-  Decoded DecodeLine(std::string_view text);
+  absl::Status Take(const Line& line, const Decoded& decoded);
   void Skip(const Line& line, const Decoded& decoded);
   void NoteDamage(int64_t line, std::string_view problem);
   absl::Status Refuse(const Line& line, std::string_view problem) const;
@@ -44,6 +44,7 @@ class LogParser {
   RecordSink sink_;
   LineCounts& counts_;
   bool has_records_ = false;
+  std::string first_damage_;
   std::string_view what_it_is_ = "is empty";
   int64_t torn_line_ = 0;  // A broken record, which is damage if its run's log goes on after it.
 };

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "absl/strings/str_cat.h"
 #include "agent/record/text.h"
 #include "agent/record/words.h"
@@ -52,12 +54,12 @@ void AddTimelines(const Report& report, Page& page) {
   }
 }
 
-Page::Cell SiteCell(const SiteDigest& site) {
+Page::Cell SiteCell(const SiteDigest& site, bool with_advice) {
   Page::Cell cell = {.text = FormatCulprit(site.key)};
   if (site.key.caller && site.key.caller != site.key.culprit) {
     cell.notes.push_back("Called from " + FormatFrame(*site.key.caller));
   }
-  if (!site.advice.empty()) cell.notes.push_back("Fix: " + Printable(site.advice));
+  if (with_advice) cell.notes.push_back("Fix: " + Printable(site.advice));
   if (site.longest) {
     cell.fold_title = "The longest pin, with its stack";
     cell.fold = ToText(*site.longest);
@@ -68,10 +70,15 @@ Page::Cell SiteCell(const SiteDigest& site) {
 void AddSites(const Digest& digest, Page& page) {
   if (digest.sites.empty()) return;
   using enum Page::CellKind;
+  const size_t shown = SitesWorthShowing(digest, kMaxSites);
   std::vector<std::vector<Page::Cell>> rows;
-  for (const SiteDigest& site : absl::MakeSpan(digest.sites).subspan(0, kMaxSites)) {
+  std::set<std::string_view> advised = {""};
+  for (const SiteDigest& site : absl::MakeSpan(digest.sites).first(shown)) {
+    // The long tail of short pins need not repeat a fix.
+    const bool with_advice =
+        advised.insert(site.advice).second || (site.longest && !site.advice.empty());
     rows.push_back({{std::string(Name(site.key.reason)), Remarks(site)},
-                    SiteCell(site),
+                    SiteCell(site, with_advice),
                     {FormatTotal(site)},
                     {FormatShare(site.all.total_ns, digest)},
                     {absl::StrCat(site.all.count)},
@@ -89,9 +96,8 @@ void AddSites(const Digest& digest, Page& page) {
                  {"p99", kNumber},
                  {"Longest", kNumber}},
                 rows);
-  if (digest.sites.size() > kMaxSites) {
-    page.AddParagraph(absl::StrCat("And ",
-                                   Plural(std::ssize(digest.sites) - kMaxSites, "smaller site"),
+  if (digest.sites.size() > shown) {
+    page.AddParagraph(absl::StrCat("And ", Plural(std::ssize(digest.sites) - shown, "smaller site"),
                                    ", which --format json lists."));
   }
 }

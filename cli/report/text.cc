@@ -11,7 +11,7 @@ namespace pinwatch {
 namespace {
 
 constexpr size_t kWidth = 100;
-constexpr size_t kMaxStarvations = 3;
+constexpr size_t kMaxStarvationsInText = 3;
 constexpr char kRow[] = "%3s  %9s  %6s  %9s  %9s  %9s  %9s  ";
 
 struct Painter {
@@ -60,7 +60,7 @@ std::string SiteText(size_t rank, const SiteDigest& site, const Digest& digest, 
                                   absl::StrCat("(", absl::StrJoin(remarks, ", "), ")")));
   }
   absl::StrAppend(&text, "\n     culprit  ", FormatCulprit(site.key), "\n");
-  if (site.key.caller) {
+  if (site.key.caller && site.key.caller != site.key.culprit) {
     absl::StrAppend(&text, "     caller   ", painter.Paint("36", FormatFrame(*site.key.caller)),
                     "\n");
   }
@@ -72,7 +72,7 @@ std::string Sites(const Digest& digest, size_t top, Painter painter) {
   std::string text = absl::StrCat(
       "\n", absl::StrFormat(kRow, "#", "TOTAL", "SHARE", "COUNT", "MEDIAN", "P99", "LONGEST"),
       "REASON\n");
-  const size_t shown = top == 0 ? digest.sites.size() : std::min(top, digest.sites.size());
+  const size_t shown = top == 0 ? digest.sites.size() : SitesWorthShowing(digest, top);
   absl::flat_hash_map<std::string_view, size_t> advised_at;
   for (size_t rank = 1; rank <= shown; ++rank) {
     const SiteDigest& site = digest.sites[rank - 1];
@@ -92,7 +92,7 @@ std::string Sites(const Digest& digest, size_t top, Painter painter) {
 std::string Starvations(const Digest& digest, Painter painter) {
   const int64_t count = digest.AllStarvations().count;
   if (count == 0) return "";
-  const size_t shown = std::min(digest.worst_starvations.size(), kMaxStarvations);
+  const size_t shown = std::min(digest.worst_starvations.size(), kMaxStarvationsInText);
   std::string text = absl::StrCat("\n", painter.Bold(Plural(count, "starvation")),
                                   std::cmp_less(shown, count) ? ", the worst" : "", ":\n");
   for (size_t i = 0; i < shown; ++i) {

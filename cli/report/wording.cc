@@ -82,6 +82,15 @@ std::vector<std::string> Overview(const Report& report) {
   return lines;
 }
 
+size_t SitesWorthShowing(const Digest& digest, size_t limit) {
+  const auto is_negligible = [&](const SiteDigest& site) {
+    return site.recorded.count == 0 && site.all.total_ns < digest.pins.total_ns / 1000;
+  };
+  size_t shown = std::min(limit, digest.sites.size());
+  while (shown > 1 && is_negligible(digest.sites[shown - 1])) --shown;
+  return shown;
+}
+
 std::vector<std::string> Remarks(const SiteDigest& site) {
   std::vector<std::string> remarks;
   if (site.starving_pins > 0) remarks.emplace_back("starved others");

@@ -20,6 +20,9 @@ std::string Headline(const Digest& digest);
 // What was watched, and the totals.
 std::vector<std::string> Overview(const Report& report);
 
+// How many of the costliest sites to show: up to `limit`, without a tail of negligible short pins.
+size_t SitesWorthShowing(const Digest& digest, size_t limit);
+
 // Such as "starved other threads" and "warm-up".
 std::vector<std::string> Remarks(const SiteDigest& site);
 

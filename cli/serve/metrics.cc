@@ -24,6 +24,17 @@ bool FirstEnd(IdTable& ended, int64_t id) {
   return true;
 }
 
+// Makes the buckets add up to the count. They hold too many where a record was the sum of several
+// JNI calls, and too few where a summary has no histogram.
+void FitBuckets(Tally& tally) {
+  int64_t left = tally.count;
+  for (int64_t& bucket : tally.buckets) {
+    bucket = std::min(bucket, left);
+    left -= bucket;
+  }
+  if (left > 0) tally.buckets[BucketOf(tally.total_ns / tally.count)] += left;
+}
+
 std::string Label(const SiteKey& site) {
   std::string label = StableName(site.culprit);
   if (site.caller && StableName(site.caller) != label)
@@ -124,11 +135,7 @@ void Metrics::Take(Run& run, const Summary& summary) {
   }
   for (const auto& [series, total] : totals) {
     Tally surplus = total.Without(run.counted[series]);
-    if (surplus.count > 0 && !surplus.HasBuckets()) {
-      surplus.buckets = {};
-      surplus.buckets[BucketOf(surplus.total_ns / surplus.count)] = surplus.count;
-    }
-    if (surplus.count == 0) surplus.buckets = {};
+    FitBuckets(surplus);
     histograms_[series].Add(surplus);
     run.counted[series].Add(surplus);
   }

@@ -8,8 +8,8 @@ function drawChain(figure, edges) {
   const BOX = 30;
   const WAITS = '#5d6877';
   const HELD = '#c62839';
-  const width = Math.min(figure.node().clientWidth, 1100);
-  const boxWidth = width * 0.38;
+  const width = figure.node().clientWidth;
+  const boxWidth = width * 0.34;
   const threads =
       [...new Set([...edges.map((e) => e.thread), ...edges.map((e) => e.holder)])].filter(Boolean);
   // Resources of one name, such as carriers, differ by their holders.
@@ -32,7 +32,8 @@ function drawChain(figure, edges) {
         .attr('fill', fill);
     // An inner svg element clips what does not fit.
     const inside = group.append('svg').attr('width', boxWidth - 8).attr('height', BOX);
-    inside.append('text').attr('x', 10).attr('y', 19).text(text);
+    inside.append('text').attr('x', 10).attr('y', 19).text(
+        text.replace(/java\.util\.concurrent\.(locks\.)?/, ''));
   };
 
   /** @type {function(!Array<number>, !Array<number>, string)} */
@@ -54,7 +55,7 @@ function drawChain(figure, edges) {
   const right = width - boxWidth;
   caption('Thread', 0, WAITS);
   caption('waits for →', boxWidth + 8, WAITS);
-  caption('← held by', right - 8, HELD).attr('text-anchor', 'end');
+  caption('← holder, or next in line', right - 8, HELD).attr('text-anchor', 'end');
   caption('Resource', right + 10, WAITS);
   threads.forEach((thread, row) => box(thread, 0, row, '#e3edf9'));
   [...resources.values()].forEach(({resource, holder}, row) => {

@@ -71,6 +71,11 @@ function drawTimeline(figure, data) {
     for (const mark of marks)
       if (mark.across) fill(mark, 0, height, 0.2);
     for (const mark of marks) fill(mark, y(mark.lane), y.bandwidth(), 1);
+    // A band is mostly hidden behind the pins that caused it, so its edges go on top.
+    for (const mark of marks.filter((m) => m.across && x(m.end) - x(m.start) > 6)) {
+      for (const edge of [mark.start, mark.end])
+        fill({...mark, start: edge, end: edge}, 0, height, 1);
+    }
   }
 
   const brush = d3.brushX().extent([[left, 0], [right, height]]).on('end', () => {
