@@ -9,11 +9,11 @@ glibc=2.17
 architecture=${1:-x64}
 case $architecture in
   x64)
-    platform=linux-64 triple=x86_64-conda-linux-gnu
+    gcc=13 platform=linux-64 triple=x86_64-conda-linux-gnu
     options=(-DZLIB_USE_STATIC_LIBS=ON "-DCMAKE_EXE_LINKER_FLAGS=-static-libstdc++ -static-libgcc")
     ;;
   arm64)
-    platform=linux-aarch64 triple=aarch64-conda-linux-gnu
+    gcc=15 platform=linux-aarch64 triple=aarch64-conda-linux-gnu
     options=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DPINWATCH_CLI=OFF)
     ;;
   *) die "usage: package.sh [x64|arm64]" ;;
@@ -23,7 +23,7 @@ need_build_tools
 need_jdks 25
 toolchain=$CACHE/toolchain-$platform
 [[ -x $toolchain/bin/$triple-g++ ]] ||
-  conda_install "$toolchain" "gxx_$platform=13" "sysroot_$platform=$glibc" nlohmann_json cli11 zlib
+  conda_install "$toolchain" "gxx_$platform=$gcc" "sysroot_$platform=$glibc" nlohmann_json cli11 zlib
 
 folder=$ROOT/build-$architecture
 cmake -S "$ROOT" -B "$folder" -G Ninja --log-level=WARNING -DPINWATCH_TESTS=OFF "${options[@]}" \

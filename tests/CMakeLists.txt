@@ -10,6 +10,8 @@ execute_process(
 configure_file(support/paths.h.in support/paths.h)
 pinwatch_library(test_support GLOB support/*.cc LINK GTest::gtest GTest::gmock)
 
+add_custom_target(unit_tests)
+
 # One executable of the GoogleTest sources that match GLOB. Those labelled "full" run only under
 # `scripts/test.sh --full`.
 function(pinwatch_test target)
@@ -20,6 +22,9 @@ function(pinwatch_test target)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   if(ARG_DEPENDS)
     add_dependencies(${target} ${ARG_DEPENDS})
+  endif()
+  if(ARG_LABEL STREQUAL unit)
+    add_dependencies(unit_tests ${target})
   endif()
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
     PROPERTIES LABELS ${ARG_LABEL} TIMEOUT 600)

@@ -63,13 +63,26 @@ need_jdks() {
 }
 
 need_build_tools() {
-  need_packages g++ cmake ninja-build ccache nlohmann-json3-dev libcli11-dev libsimdjson-dev \
-    zlib1g-dev libcpp-httplib-dev libgtest-dev libgmock-dev node-d3
+  need_packages g++ cmake ninja-build ccache nlohmann-json3-dev libcli11-dev \
+    zlib1g-dev libgtest-dev libgmock-dev node-d3
+}
+
+# build_preset PRESET TARGET...
+build_preset() {
+  local preset=$1
+  shift
+  (
+    cd "$ROOT" || exit
+    cmake --preset "$preset" --log-level=WARNING >/dev/null
+    cmake --build --preset "$preset" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@"
+  )
 }
 
 # Builds the named targets, or all of them.
-build_targets() {
-  mkdir -p "$BUILD"
-  (cd "$ROOT" && cmake --preset default --log-level=WARNING >"$BUILD/configure.log")
-  cmake --build "$BUILD" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "${@:-all}"
+build_targets() { build_preset default "${@:-all}"; }
+
+need_sanitizers() {
+  need_build_tools
+  need_packages clang-19 libclang-rt-19-dev
+  need_jdks 25
 }

@@ -1,6 +1,8 @@
 // Real JVMs, with the agent or without, and the logs that it writes.
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
@@ -10,6 +12,16 @@
 namespace pinwatch::testing {
 
 inline constexpr int kJdks[] = {21, 24, 25};
+
+// The base of suites that run on each of kJdks.
+class OnEachJdk : public ::testing::TestWithParam<int> {
+ protected:
+  static int jdk() { return GetParam(); }
+};
+
+#define PINWATCH_ON_EACH_JDK(suite)                                \
+  INSTANTIATE_TEST_SUITE_P(Jdk, suite, ::testing::ValuesIn(kJdks), \
+                           ::testing::PrintToStringParamName())
 
 // `java` under -Xcheck:jni, with two carriers, pinlib and every test class; then `rest`.
 Argv Java(int jdk, const Argv& rest);

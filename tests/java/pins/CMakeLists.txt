@@ -1,5 +1,5 @@
 set(classes ${PROJECT_BINARY_DIR}/test-classes)
-pinwatch_java(case_classes GLOB cases/*.java OUTPUT ${classes}
+pinwatch_java(case_classes GLOB cases/*.java programs/*.java OUTPUT ${classes}
   FLAGS -cp ${PROJECT_BINARY_DIR}/classes DEPENDS pinlib_classes)
 
 # FFM is a preview on 21, and a class compiled as a preview loads on that release alone.

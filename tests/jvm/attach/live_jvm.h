@@ -40,14 +40,4 @@ class LiveJvm {
 Argv InNamespaces(const std::string& setup, const Argv& argv, const Argv& unshare_flags = {});
 bool NamespacesWork();
 
-// The base of suites that run on each of kJdks.
-class OnEachJdk : public ::testing::TestWithParam<int> {
- protected:
-  static int jdk() { return GetParam(); }
-};
-
-#define PINWATCH_ON_EACH_JDK(suite)                                \
-  INSTANTIATE_TEST_SUITE_P(Jdk, suite, ::testing::ValuesIn(kJdks), \
-                           ::testing::PrintToStringParamName())
-
 }  // namespace pinwatch::testing

@@ -1,1 +1,1 @@
-pinwatch_test(agent_unit_tests LABEL unit GLOB *.cc LINK agent_options agent_record)
+pinwatch_test(agent_unit_tests LABEL unit GLOB *.cc LINK agent_watch)

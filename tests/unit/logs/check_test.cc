@@ -124,6 +124,7 @@ TEST_F(CheckTest, NamesWhatIsWrongWithABaseline) {
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
            {"", "is empty"},
            {"pinwatch-baseline 2\n", "version 2"},
+           {"pinwatch-baseline 1\r# all\r* * *\r", "LF or CRLF"},
            {"pinwatch-baseline 1\njni a b\n", "unknown reason \"jni\""},
            {"pinwatch-baseline 1\n\nmonitor a\n", "line 3 of"},
            {"pinwatch-baseline 1\nmonitor a b max-total=5\n", "max-total=5"}}) {

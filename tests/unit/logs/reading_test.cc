@@ -28,7 +28,7 @@ class LogReadingTest : public SampleLogTest {
   const std::string clean_ =
       Lines({SampleStart(), SamplePin(1, 30), SampleSummary({SampleSite("load", 6, 35, 30)}),
              SamplePin(2, 40, "sa\\\"}ve\\")});
-  const std::string torn_ = SamplePin(3, 50).dump().substr(0, 690);
+  const std::string torn_ = SamplePin(3, 50).dump().substr(0, 600);
 };
 
 TEST_F(LogReadingTest, TakesWindowsLineEndsAndBlankLines) {
@@ -49,8 +49,13 @@ TEST_F(LogReadingTest, SkipsAndCountsTheApplicationsOutput) {
 TEST_F(LogReadingTest, SkipsATornLastLine) { ExpectSameAsClean(clean_ + torn_, 1); }
 
 TEST_F(LogReadingTest, FindsARunAppendedToATornLine) {
-  ExpectSameAsClean(torn_ + clean_, 0);
+  ExpectSameAsClean(torn_ + clean_, 1);
   ExpectSameAsClean(torn_ + "\n" + clean_, 1);
+}
+
+TEST_F(LogReadingTest, FindsRecordsThatShareALine) {
+  for (const char* joint : {"", "\r"})
+    ExpectSameAsClean(absl::StrReplaceAll(clean_, {{"\n", joint}}), 0);
 }
 
 TEST_F(LogReadingTest, SkipsUnknownTypesAndFields) {
@@ -83,6 +88,7 @@ TEST_F(LogReadingTest, SaysWhatToPassInstead) {
            {"[0.1s][info][safepoint] Safepoint \"Cleanup\"\n", "pinwatch safepoints"},
            {SampleStart().dump(2), "one record to a line"},
            {std::string("\xff\xfe{\0", 4), "UTF-16"},
+           {Lines({With(SampleStart(), {{"pid", "42"}})}), "its \"pid\" is missing or not valid"},
            {"a,b\n1,2\n", "file=NAME.jsonl"}}) {
     EXPECT_THAT(RefusalOf({"report", Text(text)}), HasSubstr(message));
   }

@@ -77,6 +77,23 @@ TEST_F(ReportTest, PlacesShortPinsByTheirHistogramAndTotal) {
   EXPECT_EQ(site, With(site, {{"median_ns", 12}, {"p99_ns", 12}, {"max_ns", 30 * kMs}}));
 }
 
+TEST_F(ReportTest, GivesTheMedianCallWhereARecordAddsUpSeveral) {
+  const json site =
+      SiteOf({SampleStart(), SamplePin(1, 990),
+              SampleSummary({With(SampleSite("load", 11, 990, 990),
+                                  {{"buckets", {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 11}}})})});
+  EXPECT_EQ(site, With(site, {{"count", 11}, {"median_ns", 90 * kMs}, {"p99_ns", 90 * kMs}}));
+}
+
+TEST_F(ReportTest, LeavesOutNegligibleSitesUnlessAsked) {
+  const std::string log =
+      LogOf({SampleStart(),
+             SampleSummary({SampleSite("load", 999, 999, 1), SampleSite("save", 1, 0.5, 0.5)})});
+  EXPECT_THAT(RunCli({"report", log}).out,
+              AllOf(HasSubstr("and 1 smaller site"), Not(HasSubstr("save"))));
+  EXPECT_THAT(RunCli({"report", log, "--top", "0"}).out, HasSubstr("save"));
+}
+
 // An agent's life with short pins, summaries and rotation, read back in any order and with repeats.
 TEST_F(ReportTest, CountsEachPinOnceHoweverTheFilesArePassed) {
   for (unsigned seed = 1; seed <= 40; ++seed) {

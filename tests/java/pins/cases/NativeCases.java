@@ -8,6 +8,7 @@ import static cases.Cases.unchecked;
 import cases.Cases.Task;
 import java.util.concurrent.Executor;
 import java.util.function.IntConsumer;
+import java.util.function.IntToLongFunction;
 import pinwatch.pinlib.PinLib;
 
 /** Pins by JNI and FFM. */
@@ -21,39 +22,37 @@ final class NativeCases {
     addCallback("callback-lock", Blocking::lock);
     addCallback("callback-socket", Blocking::readSocket);
     addCallback("callback-yield", Blocking::yieldLoop);
-    add("callback-monitor",
-        () -> callBack(Blocking::enterMonitor), offloaded(() -> callBack(Blocking::enterMonitor)));
-    add("callback-wait",
-        ()
-            -> callBack(Blocking::waitOnMonitor),
-        offloaded(() -> callBack(Blocking::waitOnMonitor)));
-    add("callback-deep",
-        ()
-            -> descend(700, () -> callBack(() -> descend(700, Blocking::sleep))),
-        () -> descend(1400, Blocking::sleep));
-    add("jni-block", NativeCases::block, offloaded(NativeCases::block));
+    addOffloaded("callback-monitor", () -> callBack(Blocking::enterMonitor));
+    addOffloaded("callback-wait", () -> callBack(Blocking::waitOnMonitor));
+    Task deep = () -> descend(700, () -> callBack(() -> descend(700, Blocking::sleep)));
+    add("callback-deep", deep, () -> descend(1400, Blocking::sleep));
+    addOffloaded("jni-block", NativeCases::block);
     add("jni-compute", () -> PinLib.compute(MILLIS * 1_000), () -> {
       PinLib.nothing();
       Blocking.compute(MILLIS * 1_000);
     });
-    add("jni-many",
-        ()
-            -> repeat(MILLIS, () -> PinLib.block(1_000)),
-        () -> repeat(MILLIS, () -> callBack(() -> Blocking.compute(1_000))));
-    add("jni-many-tiny",
-        ()
-            -> repeat(MILLIS * 20, () -> PinLib.compute(50)),
-        () -> callBack(() -> Blocking.compute(MILLIS * 1_000)));
+    Task many = () -> repeat(MILLIS, () -> PinLib.block(1_000));
+    add("jni-many", many, () -> repeat(MILLIS, () -> callBack(() -> Blocking.compute(1_000))));
+    Task tiny = () -> repeat(MILLIS * 20, () -> PinLib.compute(50));
+    add("jni-many-tiny", tiny, () -> callBack(() -> Blocking.compute(MILLIS * 1_000)));
     add("ffm-downcall", () -> downcall(MILLIS * 1_000), offloaded(() -> {
       downcall(0);
       downcall(MILLIS * 1_000);
     }));
     add("ffm-many", () -> repeat(MILLIS, () -> downcall(1_000)), offloaded(() -> downcall(0)));
+    add("ffm-critical", () -> criticalDowncall(MILLIS * 1_000), () -> {
+      offloaded(() -> criticalDowncall(0)).run();
+      Blocking.compute(MILLIS * 1_000);
+    });
     add("ffm-upcall", () -> upcall(Blocking::sleep), () -> {
       offloaded(() -> upcall(() -> {})).run();
       upcall(() -> {});
       Blocking.sleep();
     });
+  }
+
+  private static void addOffloaded(String name, Task task) {
+    add(name, task, offloaded(task));
   }
 
   /** The twin blocks in the same way, once the native call has returned. */
@@ -86,6 +85,10 @@ final class NativeCases {
 
   private static void downcall(int micros) throws Exception {
     ((IntConsumer) foreign()).accept(micros);
+  }
+
+  private static void criticalDowncall(int micros) throws Exception {
+    ((IntToLongFunction) foreign()).applyAsLong(micros);
   }
 
   private static void upcall(Task task) throws Exception {

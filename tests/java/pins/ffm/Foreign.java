@@ -12,20 +12,28 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.concurrent.Executor;
 import java.util.function.IntConsumer;
+import java.util.function.IntToLongFunction;
 
-/** Calls the C library through FFM: usleep as a downcall, pthread_once for an upcall. */
+/**
+ * Calls the C library through FFM: usleep as a downcall, plain or critical, and pthread_once for
+ * an upcall.
+ */
 @SuppressWarnings("restricted")
-public final class Foreign implements IntConsumer, Executor {
+public final class Foreign implements IntConsumer, IntToLongFunction, Executor {
   private static final Linker LINKER = Linker.nativeLinker();
   private static final MethodHandle USLEEP =
       function("usleep", FunctionDescriptor.of(JAVA_INT, JAVA_INT));
   private static final MethodHandle PTHREAD_ONCE =
       function("pthread_once", FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS));
 
+  private MethodHandle criticalUsleep;
+
   public Foreign() {}
 
-  private static MethodHandle function(String name, FunctionDescriptor descriptor) {
-    return LINKER.downcallHandle(LINKER.defaultLookup().find(name).orElseThrow(), descriptor);
+  private static MethodHandle function(
+      String name, FunctionDescriptor descriptor, Linker.Option... options) {
+    return LINKER.downcallHandle(
+        LINKER.defaultLookup().find(name).orElseThrow(), descriptor, options);
   }
 
   @Override
@@ -35,6 +43,27 @@ public final class Foreign implements IntConsumer, Executor {
     } catch (Throwable e) {
       throw new AssertionError(e);
     }
+  }
+
+  @Override
+  public long applyAsLong(int micros) {
+    try {
+      if (criticalUsleep == null) {
+        criticalUsleep = function("usleep", FunctionDescriptor.of(JAVA_INT, JAVA_INT), critical());
+      }
+      return (int) criticalUsleep.invokeExact(micros);
+    } catch (Throwable e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  /** JDK 21 has another name for the option. */
+  private static Linker.Option critical() throws ReflectiveOperationException {
+    Class<?> type = Linker.Option.class;
+    if (Runtime.version().feature() == 21) {
+      return (Linker.Option) type.getMethod("isTrivial").invoke(null);
+    }
+    return (Linker.Option) type.getMethod("critical", boolean.class).invoke(null, false);
   }
 
   @Override

@@ -1,0 +1,1 @@
+pinwatch_test(shop_test LABEL full GLOB *.cc DEPENDS pinwatch pinwatch_agent)
