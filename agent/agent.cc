@@ -17,8 +17,7 @@
 namespace pinwatch {
 namespace {
 
-constexpr char kSecondCopy[] =
-    "pinwatch is already loaded; this second copy and its options are ignored";
+constexpr char kSecondCopy[] = "already loaded; this second copy and its options are ignored";
 // Long enough for a watch that has only just begun to see a starvation.
 constexpr absl::Duration kFirstImpression = absl::Milliseconds(300);
 constexpr Nanos kLongestCycleSearch = 1200 * kMillisecond;

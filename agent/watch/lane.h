@@ -39,6 +39,7 @@ struct Lane {
   uint64_t failed_yields = 0;
   bool mounted = false;
   bool ended = false;
+  bool over = false;      // The hold has ended, and all its stretches are in the queue.
   bool moved = false;     // It has mounted, or tried to unmount, since the tick before.
   bool spinning = false;  // On Thread.yield(), pinned; the hooks report that time.
 

@@ -100,22 +100,18 @@ void Watch::AddStretch(Env env, Stretch stretch) {
 }
 
 // A slot that reads unmounted may be in the middle of an unmount that will fail.
-bool Watch::HoldGoesOn(Env env, const Lane& lane) const {
-  if (lane.ended) return false;
-  if (lane.mounted || lane.spinning) return true;
-  if (!lane.hold || (lane.hold->parts.empty() && lane.hold->busy.wall < 2 * tick_)) return false;
+bool Watch::HoldIsOver(Env env, const Lane& lane) const {
+  if (lane.ended) return true;
+  if (lane.mounted || lane.spinning || !lane.hold) return false;
   const LocalFrame frame(env.jni);
-  return MountedOn(env, lane.carrier->thread()) != nullptr;
+  return MountedOn(env, lane.carrier->thread()) == nullptr;
 }
 
 void Watch::FollowHold(Env env, Lane& lane) {
   // A stretch may have come from a hold that began after the slot was read.
-  if (lane.hold && lane.hold->id() > lane.hold_id) return;
-  if (!HoldGoesOn(env, lane)) {
-    // If it has been mounted again meanwhile, stretches of this hold may still be on their way.
-    if (lane.ended || !lane.carrier->slot().mounted.get()) CloseHold(lane);
-    return;
-  }
+  if (lane.hold && lane.hold->id() > lane.hold_id && !lane.ended) return;
+  if (lane.over) return CloseHold(lane);
+  if (!lane.mounted && !lane.spinning && !lane.hold) return;
   EnterHold(lane, lane.hold_id);
   if (Part* part = sampler_.Take(env, lane, now_);
       part != nullptr && !part->inspected && part->finding == lane.sample.finding &&
@@ -135,7 +131,10 @@ bool Watch::Tick(Env env) {
 
   // Slots before the queue: then every stretch of a hold that is seen to have ended is in hand.
   bool progress = false;
-  for (Lane& lane : lanes_) progress |= ReadSlot(lane) && lane.parallelism > 0;
+  for (Lane& lane : lanes_) {
+    progress |= ReadSlot(lane) && lane.parallelism > 0;
+    lane.over = HoldIsOver(env, lane);
+  }
   for (Stretch& stretch : board_.stretches.TakeAll()) AddStretch(env, std::move(stretch));
   for (Lane& lane : lanes_) FollowHold(env, lane);
   std::erase_if(lanes_, [](const Lane& lane) { return lane.ended; });

@@ -38,7 +38,7 @@ class Watch {
   Lane& LaneOf(Env env, const std::shared_ptr<CarrierThread>& carrier);
   bool ReadSlot(Lane& lane);
   void AddStretch(Env env, Stretch stretch);
-  bool HoldGoesOn(Env env, const Lane& lane) const;
+  bool HoldIsOver(Env env, const Lane& lane) const;
   void FollowHold(Env env, Lane& lane);
   void EnterHold(Lane& lane, uint64_t id);
   void CloseHold(Lane& lane, const Part* unfinished = nullptr);

@@ -44,10 +44,14 @@ TEST(Shop, EachLibrarysPinIsTracedToItsCallerAndTheAdviceRemovesIt) {
     SCOPED_TRACE(jdk);
     ExpectNothingThatOnlyJfrSaw(dir / absl::StrCat("before-", jdk));
     const std::set<std::string> before = Sites(dir / absl::StrCat("before-", jdk, ".jsonl"));
+    // From JDK 22 on zstd-jni makes critical FFM downcalls.
+    const char* zstd =
+        jdk == 21
+            ? "native-call com.github.luben.zstd.ZstdCompressCtx.compressByteArray0 "
+              "shop.Archive.storeInvoices"
+            : "native-call com.github.luben.zstd.ZstdBinding.compress2 shop.Archive.storeInvoices";
     for (const char* site :
-         {"native-call org.sqlite.core.NativeDB.step shop.Sales.bestseller",
-          "native-call com.github.luben.zstd.ZstdCompressCtx.compressByteArray0 "
-          "shop.Archive.storeInvoices",
+         {"native-call org.sqlite.core.NativeDB.step shop.Sales.bestseller", zstd,
           "native-call org.rocksdb.RocksDB.compactRange shop.Archive.storeInvoices",
           "native-call com.sun.jna.Native.invokeInt shop.Warehouse.nearestShelf",
           "native-frame com.sun.jna.Native.invokeVoid shop.Warehouse.nearestShelf"}) {

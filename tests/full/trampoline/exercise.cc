@@ -1,6 +1,7 @@
 // Drives the trampoline with no JVM, so that it can run under an emulator. Prints what it saw.
+#include <execinfo.h>
+
 #include <cstdio>
-#include <stdexcept>
 
 #include "agent/hooks/trampoline.h"
 
@@ -32,7 +33,11 @@ Function* Through(int index, Function* target) {
 
 long Nest(long depth) { return depth == 0 ? 0 : 1 + Through(1, Nest)(depth - 1); }
 
-void Throw() { throw std::runtime_error("unwound"); }
+// As a debugger or a profiler sees it.
+[[gnu::noinline]] int StackDepth() {
+  void* frames[64];
+  return backtrace(frames, 64);
+}
 
 double MixThrough(decltype(Mix)* mix, double seed) {
   return mix(1, seed, -3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, -19, 20);
@@ -60,10 +65,6 @@ int main() {
   const long depth = Nest(100);
   std::printf("depth %ld, calls left %d\n", depth, slot.innermost_call() != nullptr);
   for (const char* path : {"timed", "untimed"}) {
-    try {
-      Through(2, Throw)();
-    } catch (const std::exception& caught) {
-      std::printf("%s %s\n", caught.what(), path);
-    }
+    std::printf("%s adds %d frame\n", path, Through(2, StackDepth)() - StackDepth());
   }
 }

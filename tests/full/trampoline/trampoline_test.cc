@@ -10,8 +10,8 @@ namespace {
 constexpr char kExpected[] =
     "right 11, timed 5 and 5, untimed 5\n"
     "depth 100, calls left 0\n"
-    "unwound timed\n"
-    "unwound untimed\n";
+    "timed adds 1 frame\n"
+    "untimed adds 1 frame\n";
 
 TEST(Trampoline, WorksOnThisMachine) {
   EXPECT_EQ(RunProcess({absl::StrCat(kBuildDir, "/trampoline_exercise")}).out, kExpected);

@@ -2,6 +2,8 @@
 #include <jni.h>
 #include <unistd.h>
 
+#include <thread>
+
 namespace {
 
 jint Nap(JNIEnv* /*env*/, jclass /*plugin*/, jint micros) {
@@ -29,6 +31,19 @@ JNIEXPORT void JNICALL Java_faults_Natives_napAndThrow(JNIEnv* env, jclass nativ
                                                        jthrowable thrown) {
   Nap(env, natives, micros);
   env->Throw(thrown);
+}
+
+// Leaves a call's outcome unchecked, which is allowed where no other call follows.
+JNIEXPORT void JNICALL Java_faults_Natives_callFromNativeThread(JNIEnv* env, jclass /*natives*/) {
+  JavaVM* vm = nullptr;
+  env->GetJavaVM(&vm);
+  std::thread([vm] {
+    JNIEnv* own = nullptr;
+    vm->AttachCurrentThread(reinterpret_cast<void**>(&own), nullptr);
+    jclass type = own->FindClass("java/lang/Thread");
+    own->CallStaticVoidMethod(type, own->GetStaticMethodID(type, "yield", "()V"));
+    vm->DetachCurrentThread();
+  }).join();
 }
 
 }  // extern "C"

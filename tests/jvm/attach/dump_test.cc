@@ -60,6 +60,21 @@ TEST_P(Dump, TellsThemInAJvmThatNeverHadTheAgent) {
   ExpectStates(LiveJvm(Java(jdk(), {kEnoughCarriers, "hangs.States"})), jdk() >= 25);
 }
 
+TEST(DumpOn25, TakesNeitherAParkBlockerNorAnEliminatedLockForAMonitor) {
+  const LiveJvm jvm(
+      Java(25, {"-Xbatch", "-XX:CompileCommand=quiet",
+                "-XX:CompileCommand=dontinline,hangs.Owners::parkIfStaying", "hangs.Owners"}));
+  std::map<std::string, json> threads = ThreadsByName(jvm.Ask("dump"));
+  EXPECT_EQ(threads["wants-task"]["lock"]["owner"]["name"], "parked-on-its-monitor");
+  EXPECT_EQ(threads["wants-loader"]["lock"]["owner"]["name"], "holds-loader");
+}
+
+TEST_P(Dump, StopsTheJvmForNoThreadOfACrowd) {
+  LiveJvm jvm(Java(jdk(), {"-Xlog:safepoint", "hangs.Crowd", "2", "10", "100"}));
+  EXPECT_GT(jvm.Ask("dump")["threads"], 100);
+  EXPECT_THAT(jvm.process().Out(), Not(HasSubstr("StackTrace")));
+}
+
 TEST_P(Dump, GroupsACrowdAndKeepsDeepStacksWhole) {
   const LiveJvm jvm(Java(jdk(), {"hangs.Crowd", "20", "256", "3000"}));
   const json dump = jvm.Ask("dump");

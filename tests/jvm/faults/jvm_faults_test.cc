@@ -84,10 +84,12 @@ TEST_P(Fault, ASecondCopyOfTheAgentSaysSoAndStaysIdle) {
     const Watched run =
         Run({absl::StrCat("-agentpath:", second, "=file=", dir / "second.log")}, "pin");
     ExpectBothPins(run.log);
-    EXPECT_THAT(run.exit.err, ::testing::MatchesRegex("[^\n]*loaded twice[^\n]*\n"));
+    EXPECT_THAT(run.exit.err, ::testing::MatchesRegex("[^\n]*already loaded[^\n]*\n"));
     EXPECT_EQ(ReadFile(dir / "second.log"), "");
   }
 }
+
+TEST_P(Fault, ANativeThreadThatDetachesGetsNoWarning) { Run({}, "native-thread"); }
 
 TEST_P(Fault, OutOfMemoryInAPinnedThread) {
   const Log log =

@@ -115,12 +115,14 @@ TEST_P(SafepointLogs, RotatedGzippedAndCrlfFilesGiveTheSameTotals) {
 INSTANTIATE_TEST_SUITE_P(Jdk, SafepointLogs, ::testing::Values(17, 21, 24, 25),
                          ::testing::PrintToStringParamName());
 
-TEST(AgentSafepoints, WatchingPinsCausesNone) {
+TEST(AgentSafepoints, WatchingCausesNoneButToNameAMonitorsOwner) {
   for (const int jdk : {24, 25}) {
-    const Watched run = RunWatched(
-        jdk, {"-Xlog:safepoint", "-Xmn256m", "cases.Cases", "jni-block", "callback-monitor"});
-    EXPECT_GE(run.log.Of("pin").size(), 2);
-    EXPECT_FALSE(absl::StrContains(run.exit.out, "Safepoint \"")) << run.exit.out;
+    const Watched run = RunWatched(jdk, {"-Xlog:safepoint", "-Xmn256m", "cases.Cases", "jni-block",
+                                         "callback-lock", "callback-monitor"});
+    EXPECT_GE(run.log.Of("pin").size(), 3);
+    const std::string others =
+        absl::StrReplaceAll(run.exit.out, {{"Safepoint \"GetObjectMonitorUsage", ""}});
+    EXPECT_FALSE(absl::StrContains(others, "Safepoint \"")) << run.exit.out;
   }
 }
 

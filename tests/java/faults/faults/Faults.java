@@ -28,6 +28,7 @@ public final class Faults {
           Map.entry("out-of-memory", () -> failWhilePinned(Faults::exhaustHeap)),
           Map.entry("stack-overflow", () -> failWhilePinned(Faults::exhaustStack)),
           Map.entry("exceptions", () -> Natives.throwThrough()),
+          Map.entry("native-thread", () -> Natives.callFromNativeThread()),
           Map.entry("many-natives", () -> Natives.bindThousands()),
           Map.entry("unloading", () -> Natives.loadAndUnload()),
           Map.entry("many-carriers", () -> pinTogether(Thread.ofVirtual(), 300)),

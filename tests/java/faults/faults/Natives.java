@@ -20,6 +20,8 @@ final class Natives {
 
   static native void registerNap(Class<?> plugin);
 
+  static native void callFromNativeThread();
+
   private static native void napAndThrow(int micros, Throwable thrown);
 
   static void throwThrough() throws InterruptedException {
