@@ -223,7 +223,7 @@ absl::StatusOr<int64_t> Agent::OpenWindow(JNIEnv* jni) {
   const absl::MutexLock lock(&control_);
   if (RunningWatchdog() == nullptr) {
     // A low threshold buys the finest sampling; nothing is logged.
-    const absl::Status started =
+    absl::Status started =
         StartWatch({ti_, jni}, {.threshold_ns = 4 * kMillisecond}, Logging::kOff);
     if (!started.ok()) return started;
   }

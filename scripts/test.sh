@@ -14,5 +14,5 @@ if [[ ${1:-} == --full ]]; then
   need_packages chromium fonts-dejavu-core maven bubblewrap prometheus wrk g++-aarch64-linux-gnu qemu-user
 fi
 need_jdks 17 21 24 25
-build_targets
+build_targets all
 exec ctest --test-dir "$BUILD" --output-on-failure --parallel "$(nproc)" "${selection[@]}" "$@"

@@ -54,7 +54,8 @@ std::shared_ptr<CarrierThread> AddCarrier(Env env, jthread carrier) {
     std::shared_ptr<CarrierThread> carrier = AddCarrier(env, carrier_thread);
     refused = carrier == nullptr;
     if (refused) return;
-    recorder = new Recorder(TheBoard(), env.jni, *states, std::move(carrier));
+    recorder =
+        std::make_unique<Recorder>(TheBoard(), env.jni, *states, std::move(carrier)).release();
     pinwatch_slot = &recorder->slot();
   });
   return recorder != nullptr;

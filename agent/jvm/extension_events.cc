@@ -30,7 +30,7 @@ std::optional<MountEvents> ListenToMounts(jvmtiEnv* ti, MountCallback on_mount,
       number = static_cast<jvmtiEvent>(event.extension_event_index);
       found += Ok(ti->SetExtensionEventCallback(
           event.extension_event_index,
-          reinterpret_cast<jvmtiExtensionEvent>(reinterpret_cast<void*>(callback))));
+          reinterpret_cast<jvmtiExtensionEvent>(reinterpret_cast<void (*)()>(callback))));
     };
     listen("com.sun.hotspot.events.VirtualThreadMount", on_mount, events.mount);
     listen("com.sun.hotspot.events.VirtualThreadUnmount", on_unmount, events.unmount);

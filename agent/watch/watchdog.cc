@@ -19,8 +19,7 @@ absl::StatusOr<std::shared_ptr<Watchdog>> Watchdog::Start(Env env, Doorbell& doo
                                                           std::unique_ptr<Watch> watch,
                                                           std::function<void()> on_end) {
   const LocalFrame frame(env.jni);
-  const std::shared_ptr<Watchdog> watchdog(
-      new Watchdog(doorbell, std::move(watch), std::move(on_end)));
+  std::shared_ptr<Watchdog> watchdog(new Watchdog(doorbell, std::move(watch), std::move(on_end)));
   auto for_thread = std::make_unique<std::shared_ptr<Watchdog>>(watchdog);
   jthread thread = NewAgentThread(env, "pinwatch");
   if (thread == nullptr ||

@@ -28,7 +28,7 @@ class Watchdog {
 
   // Has the watchdog catch up with the carriers, and then answer.
   template <typename T>
-  absl::StatusOr<T> Ask(std::function<absl::StatusOr<T>(Env, Watch&)> question) {
+  absl::StatusOr<T> Ask(const std::function<absl::StatusOr<T>(Env, Watch&)>& question) {
     auto promise = std::make_shared<std::promise<absl::StatusOr<T>>>();
     std::future<absl::StatusOr<T>> answer = promise->get_future();
     const auto task = [promise, question](Env env, Watch& watch) {

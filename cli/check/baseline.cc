@@ -110,7 +110,7 @@ std::string BaselineEntry::Words() const { return absl::StrCat(reason, " ", culp
 absl::StatusOr<Baseline> ReadBaseline(const std::string& path) {
   Baseline baseline;
   bool has_header = false;
-  const absl::Status read = ReadLines(path, [&](const Line& line) {
+  absl::Status read = ReadLines(path, [&](const Line& line) {
     const std::pair<std::string_view, std::string_view> parts =
         absl::StrSplit(line.text, absl::MaxSplits('#', 1));
     const std::vector<std::string_view> words =

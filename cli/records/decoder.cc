@@ -24,7 +24,7 @@ struct Field {
   // With the length known at compile time, this is a few instructions where == makes a call.
   template <size_t N>
   [[gnu::always_inline]] bool Is(const char (&name)[N]) const {
-    return key.size() == N - 1 && std::memcmp(key.data(), name, N - 1) == 0;
+    return key.size() == N - 1 && std::memcmp(key.data(), name, key.size()) == 0;
   }
 };
 

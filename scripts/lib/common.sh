@@ -78,11 +78,11 @@ build_preset() {
   )
 }
 
-# Builds the named targets, or all of them.
-build_targets() { build_preset default "${@:-all}"; }
+# build_targets TARGET...
+build_targets() { build_preset default "$@"; }
 
 need_sanitizers() {
   need_build_tools
-  need_packages clang-19 libclang-rt-19-dev
+  need_packages clang-19 libclang-rt-19-dev llvm-19
   need_jdks 25
 }

@@ -30,12 +30,13 @@ TEST_P(NativeHook, LeavesArgumentsResultsErrnoAndExceptionsAlone) {
 }
 
 TEST(Sqlite, ALongQueryIsAPinThatTheJdkDoesNotReport) {
+  const std::string libraries =
+      "/usr/lib/jni:/usr/lib/x86_64-linux-gnu/jni:/usr/lib/aarch64-linux-gnu/jni";
   const TempDir dir;
   const Watched run = RunWatched(
       25, {"-cp", absl::StrCat(kBuildDir, "/test-classes:/usr/share/java/sqlite-jdbc.jar"),
-           "-Djava.library.path=/usr/lib/jni:/usr/lib/x86_64-linux-gnu/jni:/usr/lib/"
-           "aarch64-linux-gnu/jni",
-           "-Djdk.tracePinnedThreads=full", "-Xlog:jfr+startup=off", "-XX:-CheckJNICalls",
+           "-Djava.library.path=" + libraries, "-Djdk.tracePinnedThreads=full",
+           "-Xlog:jfr+startup=off", "-XX:-CheckJNICalls",
            "-XX:StartFlightRecording:filename=" + dir / "run.jfr", "programs.Query"});
   ASSERT_EQ(run.exit.out, "2000000\n") << run.exit.err;
 

@@ -77,7 +77,7 @@ jvmtiInterface_1_ JvmtiFunctions() {
   });
   Provide(f.SetExtensionEventCallback, [](jint index, jvmtiExtensionEvent callback) {
     (index == 1 ? FakeJvm::Get().on_mount : FakeJvm::Get().on_unmount) =
-        reinterpret_cast<MountCallback>(reinterpret_cast<void*>(callback));
+        reinterpret_cast<MountCallback>(reinterpret_cast<void (*)()>(callback));
   });
   Provide(f.GetAllThreads,
           [](jint* count, jthread** threads) { *threads = Allocate<jthread>({}, count); });

@@ -78,7 +78,7 @@ TEST(LoadReply, GivesTheAgentsResultOrTheJvmsReason) {
 }
 
 std::string PerfFile(const std::vector<std::pair<std::string, std::string>>& counters) {
-  const auto header = [](size_t size, std::vector<std::pair<size_t, uint32_t>> fields) {
+  const auto header = [](size_t size, const std::vector<std::pair<size_t, uint32_t>>& fields) {
     std::string bytes(size, '\0');
     for (const auto& [offset, value] : fields) std::memcpy(&bytes[offset], &value, sizeof value);
     return bytes;
