@@ -50,6 +50,7 @@ void Recorder::ForgetEarlierSession() {
   if (std::exchange(session_, session) == session) return;
   slot_.span.set(0);
   last_yield_ = {};
+  budget_ = {};
 }
 
 void Recorder::Mount(jthread thread) {
@@ -130,7 +131,7 @@ void Recorder::NoteBlockedInCallback() {
 // `deserved` is how long the stretch would have lasted at least, had the JVM not been stopped.
 void Recorder::Finish(Stretch stretch, Mark start, Mark end, Nanos deserved) {
   if (!board_.watching.load(std::memory_order_relaxed)) return;
-  if (stretch.stack.empty()) return board_.stretches.CountDrop();
+  if (stretch.stack.empty() && !stretch.like_sample) return board_.stretches.CountDrop();
   stretch.carrier = carrier_;
   stretch.hold = slot_.hold.get();
   stretch.start = start.wall;
@@ -145,17 +146,34 @@ void Recorder::Finish(Stretch stretch, Mark start, Mark end, Nanos deserved) {
   board_.stretches.Push(std::move(stretch));
 }
 
+bool Recorder::TakesSample(Blocking blocking, Nanos now) {
+  const NativeCall* call = slot_.innermost_call();
+  return pending_.sample = budget_.Spend(blocking, call ? call->index() : -1, now);
+}
+
+// Whether the open span can do without a stack.
+bool Recorder::IsBrief(Mark end) const {
+  return !pending_.sample &&
+         end.wall - span_start_.wall < board_.brief.load(std::memory_order_relaxed);
+}
+
+void Recorder::DescribePark() {
+  const LocalFrame frame(env_.jni);
+  jthread thread = nullptr;
+  if (!Ok(env_.ti->GetCurrentThread(&thread))) return;
+  Describe(thread, pending_);
+  if (const auto parked = ParkedOn::Of(env_, thread)) pending_.lock = parked->Describe(env_);
+}
+
 bool Recorder::BeginPark() {
   if (!unmount_failed_ || !slot_.mounted.get()) return false;
   const Reporting reporting(slot_);
-  const Mark start = Now();
-  const LocalFrame frame(env_.jni);
-  jthread thread = nullptr;
+  Mark start = WallOnly();
   pending_ = {};
   // Done first, as afterwards the thread may hold a lock that others want.
-  if (Ok(env_.ti->GetCurrentThread(&thread))) {
-    Describe(thread, pending_);
-    if (const auto parked = ParkedOn::Of(env_, thread)) pending_.lock = parked->Describe(env_);
+  if (TakesSample(Blocking::kPark, start.wall)) {
+    start.cpu = os::OwnCpu();
+    DescribePark();
   }
   OpenSpan(Blocking::kPark, start);
   return true;
@@ -163,8 +181,10 @@ bool Recorder::BeginPark() {
 
 void Recorder::EndPark(Nanos timeout) {
   const Reporting reporting(slot_);
-  const Mark end = Now();
+  const Mark end = pending_.sample ? Now() : WallOnly();
   slot_.span.set(0);
+  pending_.like_sample = IsBrief(end);
+  if (!pending_.sample && !pending_.like_sample) DescribePark();
   Finish(std::move(pending_), span_start_, end,
          end.wall - span_start_.wall >= timeout ? timeout : 0);
 }
@@ -183,12 +203,11 @@ void Recorder::BeginMonitor(jthread thread, jobject monitor, bool waiting) {
   monitor_thread_ = states_.IdOf(env_.jni, thread);
   monitor_unmount_ = 0;
   pending_ = {};
-  if (board_.monitors_pin) DescribeMonitor(thread, monitor);
-  const bool loader = !waiting && IsClassLoader(env_, monitor);
-  OpenSpan(waiting  ? Blocking::kWait
-           : loader ? Blocking::kLoaderMonitorEnter
-                    : Blocking::kMonitorEnter,
-           start);
+  const Blocking blocking = waiting                        ? Blocking::kWait
+                            : IsClassLoader(env_, monitor) ? Blocking::kLoaderMonitorEnter
+                                                           : Blocking::kMonitorEnter;
+  if (board_.monitors_pin && TakesSample(blocking, start.wall)) DescribeMonitor(thread, monitor);
+  OpenSpan(blocking, start);
 }
 
 void Recorder::EndMonitor(jthread thread, jobject monitor, bool waiting) {
@@ -197,8 +216,12 @@ void Recorder::EndMonitor(jthread thread, jobject monitor, bool waiting) {
   if (slot_.span.get() == 0 || waiting != (pending_.blocking == Blocking::kWait)) return;
   slot_.span.set(0);
   const Mark end = WallOnly();
-  if (end.wall - span_start_.wall < kMonitorHandOver && !board_.monitors_pin) return;
-  if (!board_.monitors_pin) DescribeMonitor(thread, monitor);
+  if (!board_.monitors_pin) {
+    if (end.wall - span_start_.wall < kMonitorHandOver) return;
+    TakesSample(pending_.blocking, end.wall);
+  }
+  pending_.like_sample = IsBrief(end);
+  if (pending_.stack.empty() && !pending_.like_sample) DescribeMonitor(thread, monitor);
   const Reporting reporting(slot_);
   Finish(std::move(pending_), span_start_, end, 0);
 }

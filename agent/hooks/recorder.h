@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "agent/hooks/board.h"
+#include "agent/hooks/stack_budget.h"
 #include "agent/jvm/threads.h"
 
 namespace pinwatch {
@@ -51,7 +52,10 @@ class Recorder {
   void FailedYield(jthread thread);
   void OpenSpan(Blocking blocking, Mark start);
   void Describe(jthread thread, Stretch& stretch) const;
+  void DescribePark();
   void DescribeMonitor(jthread thread, jobject monitor);
+  bool TakesSample(Blocking blocking, Nanos now);
+  bool IsBrief(Mark end) const;
   void NoteBlockedInCallback();
   void Finish(Stretch stretch, Mark start, Mark end, Nanos deserved);
 
@@ -67,6 +71,7 @@ class Recorder {
   bool yielding_ = false;        // The last attempt to unmount was Thread.yield().
   Nanos nested_ = 0;             // Grows by the time of every stretch.
 
+  StackBudget budget_;
   Stretch pending_;  // For the span that is open.
   Mark span_start_;
   int64_t monitor_thread_ = 0;

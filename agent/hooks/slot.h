@@ -57,6 +57,7 @@ struct NativeCounter {
 
 // How the thread is blocked, while a hook has seen it go in and not yet come out.
 enum class Blocking : uint8_t { kPark, kMonitorEnter, kLoaderMonitorEnter, kWait, kYield, kNative };
+inline constexpr size_t kBlockings = static_cast<size_t>(Blocking::kNative) + 1;
 
 struct Slot {
   static constexpr size_t kMaxNestedCalls = 32;

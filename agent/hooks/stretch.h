@@ -39,6 +39,9 @@ struct Stretch {
   bool blocked_in_callback = false;
   ThreadRef thread;
   RawStack stack;
+  bool sample = false;
+  bool like_sample =
+      false;  // It has no stack; the carrier's last sample of this blocking stands in.
   std::optional<Lock> lock;
 };
 

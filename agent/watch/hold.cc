@@ -72,7 +72,7 @@ void Hold::AddStretch(const FindingPtr& finding, Stretch stretch, bool calls_bac
   Part& part = Extend(finding, stretch.start, stretch.end, time.wall);
   part.settled += time;
   part.timed |= !by_samples;
-  part.estimated |= by_samples;
+  part.estimated |= by_samples || stretch.like_sample;
   part.timed_calls += call && !stretch.blocked_in_callback ? 1 : 0;
   if (part.finding == finding && stretch.lock && !(part.lock && part.lock->owner)) {
     part.lock = std::move(stretch.lock);

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "absl/time/clock.h"
+#include "agent/hooks/stack_budget.h"
 #include "agent/jvm/os.h"
 #include "agent/jvm/threads.h"
 
@@ -11,6 +12,7 @@ namespace pinwatch {
 namespace {
 
 constexpr Nanos kSummaryPeriod = 10 * kSecond;
+constexpr Nanos kLongestBrief = 500 * kMicrosecond;
 constexpr absl::Duration kLogPatience = absl::Seconds(1);
 constexpr uint64_t kFailedYieldsInASpin = 20;  // In one tick.
 
@@ -42,6 +44,8 @@ Watch::Watch(Board& board, Runtime runtime, Options options, Log log)
       untimed_before_(UntimedCalls()),
       dropped_before_(board.stretches.dropped()),
       paused_before_(board.pauses.Read(started_)) {
+  // Stretches that are put down to the wrong site can then never add up to a record.
+  board.brief = std::min(kLongestBrief, options_.threshold_ns / StackBudget::kMostInARow);
   TimeNextCalls();
 }
 
@@ -93,8 +97,12 @@ void Watch::EnterHold(Lane& lane, uint64_t id) {
 void Watch::AddStretch(Env env, Stretch stretch) {
   Lane& lane = LaneOf(env, stretch.carrier);
   EnterHold(lane, stretch.hold);
+  FindingPtr& sampled = lane.hook_samples[static_cast<size_t>(stretch.blocking)];
   const FindingPtr finding =
-      findings_.For(env, std::move(stretch.stack), Sampler::ActivityOf(stretch.blocking));
+      stretch.like_sample
+          ? sampled
+          : findings_.For(env, std::move(stretch.stack), Sampler::ActivityOf(stretch.blocking));
+  if (stretch.sample) sampled = finding;
   const bool calls_back = sampler_.CallsBack(stretch.native);
   lane.hold->AddStretch(finding, std::move(stretch), calls_back, tick_);
 }

@@ -41,6 +41,17 @@ TEST(TotalsOn21, CountShortPinsInAMonitor) {
   ExpectTwoHundredShortPins(21, "monitor", "monitor", "programs.ShortPins.inMonitor");
 }
 
+TEST(TotalsInAStorm, CountEveryPinAndShareTheBriefOnesAmongSitesBySampling) {
+  const json summary = RunWatched(25, {"programs.Storm"}).log.Summary();
+  std::map<std::string, int> counts;
+  for (const json& site : summary["sites"]) {
+    if (site["reason"] == "native-frame") counts[site["caller"]["method"]] = site["count"];
+  }
+  EXPECT_NEAR(counts["often"] + counts["seldom"], 8'000, 160);
+  EXPECT_NEAR(counts["seldom"], 2'000, 700);
+  EXPECT_NEAR(counts["longer"], 10, 1);
+}
+
 TEST_P(Totals, CountEveryCallOfAMethodTooShortToTime) {
   const Watched run = RunWatched(jdk(), {"programs.ShortPins", "empty", "300"});
   const json site = SiteOf(run.log, "native-call", "pinwatch.pinlib.PinLib.nothing");
