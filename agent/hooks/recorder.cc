@@ -19,7 +19,11 @@ constexpr Nanos kSpinGap = 100 * kMicrosecond;
 constexpr Nanos kSpinSlice = kMillisecond;
 // Timing a call costs some microseconds, so a native that returns sooner is timed ever more rarely.
 constexpr Nanos kWorthTiming = 500 * kMicrosecond;
-constexpr int32_t kMaxSkip = 1 << 16;
+constexpr int32_t kMaxSkip = 1 << 19;
+// Marking a call in the slot costs as much as a trivial call, so only the last few before a timed
+// one are marked, unless the method has ever blocked in a callback.
+constexpr Nanos kTrivial = 10 * kMicrosecond;
+constexpr int32_t kMarkedOfTrivial = 512;
 
 class Reporting {
  public:
@@ -260,10 +264,14 @@ void Recorder::EndCall(NativeCall& call) {
   if (os::OwnSleepCount() == call.sleeps_at_start)
     stretch.time.excused = std::max<Nanos>(own - cpu, 0);
   NativeCounter& counter = slot_.counters[call.index()];
-  counter.next_skip = own - stretch.time.excused >= kWorthTiming
-                          ? counter.next_skip / 16
-                          : std::min(counter.next_skip + counter.next_skip / 2 + 1, kMaxSkip);
-  counter.skip.set(counter.next_skip / 2);
+  int32_t& next_skip = slot_.next_skips[call.index()];
+  const Nanos took = own - stretch.time.excused;
+  next_skip =
+      took >= kWorthTiming ? next_skip / 16 : std::min(next_skip + next_skip / 2 + 1, kMaxSkip);
+  counter.skip.set(next_skip / 2);
+  if (counter.mark_from.get() != NativeCounter::kAlwaysMark) {
+    counter.mark_from.set(took < kTrivial ? kMarkedOfTrivial : kMaxSkip);
+  }
 
   // The JVM frees the local references made here when the native method has returned.
   jthread thread = nullptr;

@@ -50,8 +50,11 @@ struct NativeCall {
 };
 
 struct NativeCounter {
+  static constexpr int32_t kAlwaysMark = INT32_MAX;
+
   Published<int32_t> skip;  // Calls to let through before timing one.
-  int32_t next_skip;
+  Published<int32_t>
+      mark_from;  // While `skip` is above this, calls are counted, but get no NativeCall.
   Published<int64_t> untimed;
 };
 
@@ -66,6 +69,7 @@ struct Slot {
   NativeCall* calls_end;
   std::array<NativeCounter, kMaxNatives> counters;
   std::array<NativeCall, kMaxNestedCalls> calls;
+  std::array<int32_t, kMaxNatives> next_skips;
 
   Published<uint64_t> hold;   // Grows by one for each real mount.
   Published<uint64_t> turns;  // Holds that ended otherwise than by Thread.yield().
@@ -91,6 +95,7 @@ static_assert(offsetof(Slot, next_call) == PINWATCH_SLOT_NEXT_CALL);
 static_assert(offsetof(Slot, calls_end) == PINWATCH_SLOT_CALLS_END);
 static_assert(offsetof(Slot, counters) == PINWATCH_SLOT_COUNTERS);
 static_assert(offsetof(NativeCounter, skip) == PINWATCH_COUNTER_SKIP);
+static_assert(offsetof(NativeCounter, mark_from) == PINWATCH_COUNTER_MARK_FROM);
 static_assert(offsetof(NativeCounter, untimed) == PINWATCH_COUNTER_UNTIMED);
 static_assert(sizeof(NativeCounter) == PINWATCH_THUNK_SIZE);
 

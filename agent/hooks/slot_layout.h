@@ -16,4 +16,5 @@
 
 /* A counter is as large as a thunk, so that one offset stands for a native in both tables. */
 #define PINWATCH_COUNTER_SKIP 0
+#define PINWATCH_COUNTER_MARK_FROM 4
 #define PINWATCH_COUNTER_UNTIMED 8

@@ -3,7 +3,7 @@
 // It moves the return address from the stack to the carrier's slot and calls the method, whose
 // stack arguments are then just where it expects them. Calls and returns stay paired, for the
 // processor's predictor, and unwinding tables say where the address went. A thread without a slot
-// jumps straight to the method.
+// jumps straight to the method, and so, once counted, do most calls of a method that is trivial.
 #pragma once
 
 #include "agent/hooks/slot.h"

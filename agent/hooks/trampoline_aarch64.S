@@ -22,6 +22,14 @@ pinwatch_thunks:
         .cfi_escape 0x10, 19, 2, 0x83, PINWATCH_CALL_SAVED_REGISTER
 .endm
 
+/* Stores w13 as `skip`. x12 is the slot plus the native's offset. */
+.macro count_untimed
+        str w13, [x12, #PINWATCH_SLOT_COUNTERS + PINWATCH_COUNTER_SKIP]
+        ldr x13, [x12, #PINWATCH_SLOT_COUNTERS + PINWATCH_COUNTER_UNTIMED]
+        add x13, x13, #1
+        str x13, [x12, #PINWATCH_SLOT_COUNTERS + PINWATCH_COUNTER_UNTIMED]
+.endm
+
         .type pinwatch_trampoline, %function
 pinwatch_trampoline:
         .cfi_startproc
@@ -34,6 +42,16 @@ pinwatch_trampoline:
         mrs x11, tpidr_el0
         ldr x10, [x11, x10]
         cbz x10, .Lunwatched
+        add x12, x10, x9
+        ldp w13, w14, [x12, #PINWATCH_SLOT_COUNTERS + PINWATCH_COUNTER_SKIP]
+        cmp w13, w14
+        b.le .Lmark
+        sub w13, w13, #1
+        count_untimed
+.Lunwatched:
+        br x16
+
+.Lmark:
         ldp x11, x12, [x10, #PINWATCH_SLOT_NEXT_CALL]
         cmp x11, x12
         b.eq .Lunwatched
@@ -49,10 +67,7 @@ pinwatch_trampoline:
         ldr w13, [x12, #PINWATCH_SLOT_COUNTERS + PINWATCH_COUNTER_SKIP]
         subs w13, w13, #1
         b.mi .Ltimed
-        str w13, [x12, #PINWATCH_SLOT_COUNTERS + PINWATCH_COUNTER_SKIP]
-        ldr x13, [x12, #PINWATCH_SLOT_COUNTERS + PINWATCH_COUNTER_UNTIMED]
-        add x13, x13, #1
-        str x13, [x12, #PINWATCH_SLOT_COUNTERS + PINWATCH_COUNTER_UNTIMED]
+        count_untimed
         blr x16
 .Lleave:
         ldr x10, [x19, #PINWATCH_CALL_SLOT]
@@ -60,9 +75,6 @@ pinwatch_trampoline:
         ldp x30, x19, [x19, #PINWATCH_CALL_RETURN_ADDRESS]
         .cfi_restore_state
         ret
-
-.Lunwatched:
-        br x16
 
 .Ltimed:
         unwind_through_call

@@ -38,6 +38,17 @@ pinwatch_trampoline:
         movq %fs:(%r10), %r10
         testq %r10, %r10
         jz .Lunwatched
+        movl PINWATCH_SLOT_COUNTERS + PINWATCH_COUNTER_SKIP(%r10,%r11), %eax
+        cmpl PINWATCH_SLOT_COUNTERS + PINWATCH_COUNTER_MARK_FROM(%r10,%r11), %eax
+        jle .Lmark
+        subl $1, %eax
+        movl %eax, PINWATCH_SLOT_COUNTERS + PINWATCH_COUNTER_SKIP(%r10,%r11)
+        addq $1, PINWATCH_SLOT_COUNTERS + PINWATCH_COUNTER_UNTIMED(%r10,%r11)
+.Lunwatched:
+        load_target
+        jmp *%rax
+
+.Lmark:
         movq PINWATCH_SLOT_NEXT_CALL(%r10), %rax
         cmpq PINWATCH_SLOT_CALLS_END(%r10), %rax
         je .Lunwatched
@@ -62,10 +73,6 @@ pinwatch_trampoline:
         movq PINWATCH_CALL_SAVED_REGISTER(%rbx), %rbx
         .cfi_restore_state
         ret
-
-.Lunwatched:
-        load_target
-        jmp *%rax
 
 .Ltimed:
         unwind_through_call

@@ -103,6 +103,10 @@ void Watch::AddStretch(Env env, Stretch stretch) {
           ? sampled
           : findings_.For(env, std::move(stretch.stack), Sampler::ActivityOf(stretch.blocking));
   if (stretch.sample) sampled = finding;
+  if (finding && finding->native >= 0 && !finding->counted_by_thunk()) {
+    // Only a marked call can be taken off the count of native calls when it blocks in a callback.
+    lane.carrier->slot().counters[finding->native].mark_from.set(NativeCounter::kAlwaysMark);
+  }
   const bool calls_back = sampler_.CallsBack(stretch.native);
   lane.hold->AddStretch(finding, std::move(stretch), calls_back, tick_);
 }

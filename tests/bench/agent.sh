@@ -15,6 +15,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
+mkdir classes
 jmh=$ROOT/tests/bench/agent/jmh
 maven "$JDK21_HOME" -f "$jmh" "-Dmdep.outputFile=$work/jars" \
   org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath >&2

@@ -47,7 +47,9 @@ double MixThrough(decltype(Mix)* mix, double seed) {
 
 // Like the real hooks, these overwrite the registers that carry arguments and results.
 void pinwatch_begin_timed_call(pinwatch::NativeCall* call) noexcept {
-  call->slot->counters[call->index()].skip.set(1);
+  pinwatch::NativeCounter& counter = call->slot->counters[call->index()];
+  counter.skip.set(call->index() == kLast ? 2 : 1);
+  counter.mark_from.set(1);
   begun += MixThrough(Mix, begun) != 0;
 }
 
@@ -59,7 +61,7 @@ int main() {
   int right = MixThrough(Through(kLast, Mix), 0.5) == MixThrough(Mix, 0.5);
   InitialiseSlot(slot);
   pinwatch_slot = &slot;
-  for (int i = 0; i < 10; ++i) right += MixThrough(Through(kLast, Mix), i) == MixThrough(Mix, i);
+  for (int i = 0; i < 15; ++i) right += MixThrough(Through(kLast, Mix), i) == MixThrough(Mix, i);
   std::printf("right %d, timed %d and %d, untimed %ld\n", right, begun, ended,
               slot.counters[kLast].untimed.get());
   const long depth = Nest(100);

@@ -8,7 +8,7 @@ namespace pinwatch::testing {
 namespace {
 
 constexpr char kExpected[] =
-    "right 11, timed 5 and 5, untimed 5\n"
+    "right 16, timed 5 and 5, untimed 10\n"
     "depth 100, calls left 0\n"
     "timed adds 1 frame\n"
     "untimed adds 1 frame\n";

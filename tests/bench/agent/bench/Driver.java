@@ -21,9 +21,9 @@ public final class Driver {
     Row.printHead();
     for (String load : arguments.length == 0 ? ALL : List.of(arguments)) {
       switch (load) {
-        case "service" -> throughput(load, 16, "a service, throughput");
-        case "http" -> throughput(load, 6, "an HTTP server, throughput");
-        case "pins" -> throughput(load, 10, "10,000 short pins a second, throughput");
+        case "service" -> throughput(load, 40, "a service, throughput");
+        case "http" -> throughput(load, 8, "an HTTP server, throughput");
+        case "pins" -> throughput(load, 30, "10,000 short pins a second, throughput");
         case "yield" -> jmh("yields").printRatios("a yield, time", "ns", Setup.FLOOR);
         case "park" -> jmh("parks").printRatios("two parks, time", "ns", Setup.FLOOR);
         case "jni" -> jmh("emptyJni").printRatios("an empty JNI call, time", "ns", Setup.NONE);
@@ -36,25 +36,36 @@ public final class Driver {
     }
   }
 
-  private static Map<Setup, Jvm> launchAll(String load) throws IOException {
+  private static Map<Setup, Jvm> launchAll(String... program) throws IOException {
     Files.deleteIfExists(Setup.LOG);
     Map<Setup, Jvm> jvms = new EnumMap<>(Setup.class);
-    for (Setup setup : Setup.values()) jvms.put(setup, new Jvm(setup.flags(), "bench.Loads", load));
+    for (Setup setup : Setup.values()) {
+      jvms.put(setup, new Jvm(setup.flags(), program));
+      jvms.get(setup).ask();
+    }
     return jvms;
   }
 
-  /** The JVMs take short turns, so that the machine's changes of pace reach them all alike. */
+  /**
+   * The JVMs take short turns, so that the machine's changes of pace reach them all alike. Returns
+   * how many pins the one with pinwatch made.
+   */
+  private static long takeTurns(Row row, int turns, String... program) throws Exception {
+    Map<Setup, Jvm> jvms = launchAll(program);
+    new Row().measure(4, setup -> jvms.get(setup).ask());
+    row.measure(turns, setup -> jvms.get(setup).ask());
+    long pins = Long.parseLong(jvms.remove(Setup.PINWATCH).finish());
+    for (Jvm jvm : jvms.values()) jvm.finish();
+    return pins;
+  }
+
   private static void throughput(String load, int turns, String title) throws Exception {
     Row row = new Row();
     long made = 0;
     long counted = 0;
     for (int launch = 0; launch < LAUNCHES; launch++) {
-      Map<Setup, Jvm> jvms = launchAll(load);
-      new Row().measure(4, setup -> jvms.get(setup).ask());
-      row.measure(turns, setup -> jvms.get(setup).ask());
-      made += Long.parseLong(jvms.remove(Setup.PINWATCH).finish());
+      made += takeTurns(row, turns, "bench.Loads", load);
       counted += countedPins();
-      for (Jvm jvm : jvms.values()) jvm.finish();
     }
     if (made > 0)
       title += " (%,d of %,d counted)".formatted(counted, made);
@@ -67,24 +78,24 @@ public final class Driver {
     return site.find() ? Long.parseLong(site.group(1)) : 0;
   }
 
+  /** With one carrier, the time is that of the switch and not of waking another core. */
   private static Row jmh(String benchmark) throws Exception {
-    return new Row().measure(LAUNCHES + 2, setup -> {
-      try (Jvm jvm = new Jvm(setup.flags(), "-Djmh.executor=VIRTUAL", "jmh.Small", benchmark)) {
-        return Double.parseDouble(jvm.finish());
-      }
-    });
+    Row row = new Row();
+    for (int launch = 0; launch < LAUNCHES; launch++) {
+      takeTurns(row, 12, "-Djdk.virtualThreadScheduler.parallelism=1", "-Djmh.executor=VIRTUAL",
+          "-Djmh.ignoreLock=true", "jmh.Small", benchmark);
+    }
+    return row;
   }
 
   private static void idle() throws Exception {
-    Map<Setup, Jvm> jvms = launchAll("service");
-    new Row().measure(1, setup -> jvms.get(setup).ask());
+    Map<Setup, Jvm> jvms = launchAll("bench.Loads", "start");
     Thread.sleep(3_000);
-    Map<Setup, Double> before = new EnumMap<>(Setup.class);
+    new Row().measure(1, setup -> jvms.get(setup).cpuSecondsSinceLast());
     Row row = new Row();
     for (int round = 0; round < 4; round++) {
-      for (Setup setup : Setup.values()) before.put(setup, jvms.get(setup).cpuSeconds());
       Thread.sleep(5_000);
-      row.measure(1, setup -> (jvms.get(setup).cpuSeconds() - before.get(setup)) / 5 * 100);
+      row.measure(1, setup -> jvms.get(setup).cpuSecondsSinceLast() / 5 * 100);
     }
     for (Jvm jvm : jvms.values()) jvm.finish();
     row.printDifferences("an idle JVM, share of a core", "%");
@@ -105,7 +116,7 @@ public final class Driver {
 
   /** The heap is fixed and touched beforehand, so that what differs is native memory. */
   private static void memory(String load, String title) throws Exception {
-    Row row = new Row().measure(1, setup -> {
+    Row row = new Row().measure(Math.min(LAUNCHES, 2), setup -> {
       List<String> flags = new ArrayList<>(setup.flags());
       flags.addAll(List.of("-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch"));
       try (Jvm jvm = new Jvm(flags, "bench.Loads", load)) {

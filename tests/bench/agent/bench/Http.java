@@ -17,7 +17,7 @@ final class Http {
     server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
     server.createContext("/", exchange -> {
       try (exchange) {
-        Service.work();
+        Service.work(Service.STEPS);
         exchange.sendResponseHeaders(200, BODY.length);
         exchange.getResponseBody().write(BODY);
       }

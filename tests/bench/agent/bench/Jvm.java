@@ -6,7 +6,9 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -17,6 +19,7 @@ final class Jvm implements AutoCloseable {
 
   private final Process process;
   private final BufferedReader answers;
+  private final Map<Path, Long> threadNanos = new HashMap<>();
 
   Jvm(List<String> flags, String... program) throws IOException {
     List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java",
@@ -46,11 +49,13 @@ final class Jvm implements AutoCloseable {
   }
 
   /** Of the threads that live now. */
-  double cpuSeconds() throws IOException {
+  double cpuSecondsSinceLast() throws IOException {
     long nanos = 0;
     try (Stream<Path> tasks = Files.list(proc().resolve("task"))) {
       for (Path task : tasks.toList()) {
-        nanos += Long.parseLong(Files.readString(task.resolve("schedstat")).split(" ")[0]);
+        long total = Long.parseLong(Files.readString(task.resolve("schedstat")).split(" ")[0]);
+        nanos += total - threadNanos.getOrDefault(task, 0L);
+        threadNanos.put(task, total);
       }
     }
     return nanos / 1e9;

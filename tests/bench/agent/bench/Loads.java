@@ -11,14 +11,18 @@ public final class Loads {
 
   public static void main(String[] arguments) throws Exception {
     Callable<Double> turn = switch (arguments[0]) {
-      case "service" -> () -> Service.turn(0);
-      case "pins" -> () -> Service.turn(10_000);
+      case "service" -> new Service(0)::turn;
+      case "pins" -> new Service(10_000)::turn;
       case "http" -> new Http()::turn;
       case "start" -> () -> Crowds.park(1);
       case "threads" -> () -> Crowds.park(1_000_000);
       case "stacks" -> () -> Crowds.pinInDistinctStacks(100_000);
       default -> throw new IllegalArgumentException(arguments[0]);
     };
+    answer(turn);
+  }
+
+  public static void answer(Callable<Double> turn) throws Exception {
     while (System.in.read() >= 0) System.out.println(turn.call());
     System.out.println(Service.PINS.sum());
     System.exit(0);

@@ -45,7 +45,7 @@ final class Row {
     print(title, unit, Setup.NONE, "%+.2f", (value, of) -> value - of);
   }
 
-  /** The base's own median; for the others, the median comparison and its quartiles. */
+  /** The base's own median; for the others, the median comparison and its 95% interval. */
   private void print(
       String title, String unit, Setup base, String format, DoubleBinaryOperator by) {
     StringBuilder line = new StringBuilder("| " + title + " |");
@@ -58,12 +58,13 @@ final class Row {
               .toArray();
       int last = values.length - 1;
       double median = (values[last / 2] + values[(last + 1) / 2]) / 2;
+      int low = (int) Math.max(0, values.length / 2.0 - 0.98 * Math.sqrt(values.length));
       if (setup == base) {
         line.append(
             String.format(Locale.ROOT, median < 100 ? " %.2f %s |" : " %,.0f %s |", median, unit));
       } else {
         line.append(String.format(Locale.ROOT, " %s (%s to %s) |".formatted(format, format, format),
-            median, values[last / 4], values[last - last / 4]));
+            median, values[low], values[last - low]));
       }
     }
     System.out.println(line);

@@ -27,6 +27,8 @@ enum Setup {
   List<String> flags() {
     List<String> flags = new ArrayList<>(
         List.of("--enable-native-access=ALL-UNNAMED", "-Djava.library.path=" + BUILD));
+    if (Runtime.version().feature() >= 24)
+      flags.add("--sun-misc-unsafe-memory-access=allow");
     switch (this) {
       case NONE -> {
       }

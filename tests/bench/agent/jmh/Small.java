@@ -1,5 +1,6 @@
 package jmh;
 
+import bench.Loads;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -12,18 +13,16 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.runner.Runner;
-import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.VerboseMode;
 import pinwatch.pinlib.PinLib;
 
-/** Prints the named benchmark's best iteration, in nanoseconds. The fork inherits the flags. */
+/** A turn is the best of a few short iterations, in this JVM, which the driver has set up. */
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Warmup(iterations = 3, time = 200, timeUnit = TimeUnit.MILLISECONDS)
-@Measurement(iterations = 8, time = 100, timeUnit = TimeUnit.MILLISECONDS)
-// With one carrier, the time is that of the switch and not of waking another core.
-@Fork(value = 1, jvmArgsAppend = "-Djdk.virtualThreadScheduler.parallelism=1")
+@Warmup(iterations = 1, time = 30, timeUnit = TimeUnit.MILLISECONDS)
+@Measurement(iterations = 3, time = 25, timeUnit = TimeUnit.MILLISECONDS)
+@Fork(0)
 @State(Scope.Thread)
 public class Small {
   private final Thread partner = Thread.startVirtualThread(this::answer);
@@ -31,9 +30,9 @@ public class Small {
 
   public Small() {}
 
-  public static void main(String[] arguments) throws RunnerException {
+  public static void main(String[] arguments) throws Exception {
     var options = new OptionsBuilder().include(arguments[0]).verbosity(VerboseMode.SILENT).build();
-    System.out.println(new Runner(options).runSingle().getPrimaryResult().getStatistics().getMin());
+    Loads.answer(() -> new Runner(options).runSingle().getPrimaryResult().getStatistics().getMin());
   }
 
   @Benchmark
