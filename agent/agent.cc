@@ -147,7 +147,12 @@ absl::Status Agent::StartWatch(Env env, const Options& options, Logging logging)
         "what came before the attach: durations count from then, and JNI methods already in use "
         "are sampled, not timed");
   }
-  if (absl::Status status = StartHooks(env); !status.ok()) return status;
+  if (!options.mounts) {
+    runtime.unavailable.emplace_back(
+        "with mounts=off: pins shorter than two samples, exact times and counts, and spins on "
+        "Thread.yield()");
+  }
+  if (absl::Status status = StartHooks(env, options.mounts); !status.ok()) return status;
   absl::Cleanup stop_hooks = [env] { StopHooks(env.ti); };
 
   Start start = DescribeJvm(env.ti, options);

@@ -14,7 +14,7 @@ namespace pinwatch {
 struct Board {
   jvmtiEnv* ti = nullptr;
   bool monitors_pin = false;
-  std::atomic<bool> watching = false;
+  std::atomic<bool> watching = false;  // With the hooks.
   std::atomic<bool> jvm_exits = false;
   std::atomic<Nanos> brief = 0;       // A shorter stretch may go without a stack of its own.
   std::atomic<uint64_t> session = 0;  // Grows each time watching starts.

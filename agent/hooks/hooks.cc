@@ -74,6 +74,14 @@ void JNICALL OnUnmount(jvmtiEnv* ti, JNIEnv* jni, jthread thread) noexcept {
   if (recorder != nullptr || MeetCarrier({ti, jni}, thread)) recorder->Unmount(thread);
 }
 
+void JNICALL OnThreadStart(jvmtiEnv* ti, JNIEnv* jni, jthread thread) noexcept {
+  Shielded([&] {
+    if (!IsSchedulersCarrier({ti, jni}, thread)) return;
+    AddCarrier({ti, jni}, thread);
+    TheBoard().doorbell.Ring();
+  });
+}
+
 void JNICALL OnThreadEnd(jvmtiEnv* ti, JNIEnv* jni, jthread thread) noexcept {
   // Native code may detach with a call's outcome unchecked, for which -Xcheck:jni would blame us.
   jni->ExceptionCheck();
@@ -128,15 +136,20 @@ void JNICALL OnBind(jvmtiEnv* ti, JNIEnv* jni, jthread, jmethodID method, void* 
 void JNICALL OnPauseBegin(jvmtiEnv*) noexcept { TheBoard().pauses.Begin(os::Now(), os::OwnCpu()); }
 void JNICALL OnPauseEnd(jvmtiEnv*) noexcept { TheBoard().pauses.End(os::Now(), os::OwnCpu()); }
 
-bool SetEvents(jvmtiEnv* ti, jvmtiEventMode mode) {
-  bool all_set = true;
-  for (const jvmtiEvent event :
-       {JVMTI_EVENT_NATIVE_METHOD_BIND, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH,
-        JVMTI_EVENT_GARBAGE_COLLECTION_START, JVMTI_EVENT_MONITOR_CONTENDED_ENTERED,
-        JVMTI_EVENT_MONITOR_WAITED, JVMTI_EVENT_MONITOR_CONTENDED_ENTER, JVMTI_EVENT_MONITOR_WAIT,
-        mount_events.unmount, mount_events.mount}) {
-    all_set &= Ok(ti->SetEventNotificationMode(mode, event, nullptr));
+bool SetEvents(jvmtiEnv* ti, jvmtiEventMode mode, bool mounts) {
+  std::vector<jvmtiEvent> events = {JVMTI_EVENT_GARBAGE_COLLECTION_FINISH,
+                                    JVMTI_EVENT_GARBAGE_COLLECTION_START};
+  if (mounts) {
+    events.insert(events.end(),
+                  {JVMTI_EVENT_NATIVE_METHOD_BIND, JVMTI_EVENT_MONITOR_CONTENDED_ENTERED,
+                   JVMTI_EVENT_MONITOR_WAITED, JVMTI_EVENT_MONITOR_CONTENDED_ENTER,
+                   JVMTI_EVENT_MONITOR_WAIT, mount_events.unmount, mount_events.mount});
+  } else {
+    events.push_back(JVMTI_EVENT_THREAD_START);
   }
+  bool all_set = true;
+  for (const jvmtiEvent event : events)
+    all_set &= Ok(ti->SetEventNotificationMode(mode, event, nullptr));
   return all_set;
 }
 
@@ -179,6 +192,7 @@ absl::Status PrepareHooks(jvmtiEnv* ti, jvmtiEventCallbacks& callbacks) {
   if (!events) return absl::UnavailableError("it has no mount and unmount events, as HotSpot does");
   mount_events = *events;
   TheBoard().ti = ti;
+  callbacks.ThreadStart = OnThreadStart;
   callbacks.ThreadEnd = OnThreadEnd;
   callbacks.NativeMethodBind = OnBind;
   callbacks.MonitorContendedEnter = OnContendedEnter;
@@ -214,7 +228,7 @@ bool HookPark(Env env) {
   return !Threw(env.jni) && result == JNI_OK;
 }
 
-absl::Status StartHooks(Env env) {
+absl::Status StartHooks(Env env, bool mounts) {
   Board& board = TheBoard();
   board.stretches.TakeAll();
   board.pauses.Resume(os::Now());
@@ -223,16 +237,17 @@ absl::Status StartHooks(Env env) {
     slot->span.set(0);
   }
   ++board.session;
-  board.watching = true;
+  board.watching = mounts;
   // ThreadEnd is never turned off: it is what keeps the table of carriers true.
   if (!Ok(env.ti->SetEventNotificationMode(JVMTI_ENABLE, JVMTI_EVENT_THREAD_END, nullptr)) ||
-      !SetEvents(env.ti, JVMTI_ENABLE)) {
+      !SetEvents(env.ti, JVMTI_ENABLE, mounts)) {
     StopHooks(env.ti);
     return absl::UnavailableError("it will not turn the JVMTI events on");
   }
   // A carrier that hangs posts no event, so it has to be looked for.
   ForEachPlatformThread(env, [&](jthread thread) {
-    if (MountedOn(env, thread) == nullptr) return true;
+    if (MountedOn(env, thread) == nullptr && (mounts || !IsSchedulersCarrier(env, thread)))
+      return true;
     if (const std::shared_ptr<CarrierThread> carrier = AddCarrier(env, thread)) {
       // Its own events overwrite this at once, unless it has just gone idle, which the watchdog
       // sees.
@@ -244,9 +259,9 @@ absl::Status StartHooks(Env env) {
 }
 
 void StopHooks(jvmtiEnv* ti) {
-  TheBoard().watching = false;
+  const bool mounts = TheBoard().watching.exchange(false);
   // Switching an event visits every virtual thread, which would only delay the exit.
-  if (!TheBoard().jvm_exits) SetEvents(ti, JVMTI_DISABLE);
+  if (!TheBoard().jvm_exits) SetEvents(ti, JVMTI_DISABLE, mounts);
 }
 
 }  // namespace pinwatch

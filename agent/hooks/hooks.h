@@ -18,8 +18,9 @@ absl::Status PrepareHooks(jvmtiEnv* ti, jvmtiEventCallbacks& callbacks);
 // The hook stays for good, and does nothing while the events are off.
 bool HookPark(Env env);
 
-// In the live phase. Starting also finds the carriers that are already at work.
-absl::Status StartHooks(Env env);
+// In the live phase. Starting also finds the carriers that are already at work. Without
+// `mounts`, the board learns only of carriers and pauses, and the watchdog has to fill the slots.
+absl::Status StartHooks(Env env, bool mounts);
 void StopHooks(jvmtiEnv* ti);
 
 }  // namespace pinwatch

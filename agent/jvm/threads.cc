@@ -126,9 +126,13 @@ bool ForEachVirtualThread(Env env, ThreadVisitor visit) {
                    });
 }
 
+bool IsSchedulersCarrier(Env env, jthread thread) {
+  return ClassNameOf(env, thread) == "jdk.internal.misc.CarrierThread";
+}
+
 SchedulerLoad LoadOfScheduler(Env env, jthread carrier) {
   const LocalFrame frame(env.jni);
-  if (ClassNameOf(env, carrier) != "jdk.internal.misc.CarrierThread") return {};
+  if (!IsSchedulersCarrier(env, carrier)) return {};
   jobject pool = worker_pool.Object(env, carrier);
   return {static_cast<int>(CallNumber(env, pool, "getParallelism", "()I")),
           CallNumber(env, pool, "getQueuedSubmissionCount", "()I") +

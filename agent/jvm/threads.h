@@ -55,6 +55,8 @@ bool ForEachPlatformThread(Env env, ThreadVisitor visit);
 bool ForEachMountedThread(Env env, ThreadVisitor visit);
 bool ForEachVirtualThread(Env env, ThreadVisitor visit);
 
+bool IsSchedulersCarrier(Env env, jthread thread);
+
 // The JDK's scheduler, as seen from one of its carriers; all zero for any other thread.
 struct SchedulerLoad {
   int parallelism = 0;

@@ -95,6 +95,11 @@ constexpr Option kOptions[] = {
        return Store(ParseQuantity(absl::AsciiStrToLower(value), kSizeUnits), kMinLogSize,
                     o.max_size);
      }},
+    {"mounts", "on or off",
+     [](std::string_view value, Options& o) {
+       o.mounts = value == "on";
+       return value == "on" || value == "off";
+     }},
     {"request", "start, stop, why or dump",
      [](std::string_view value, Options& o) {
        constexpr std::array<std::string_view, 4> kNames = {"start", "stop", "why", "dump"};
@@ -153,6 +158,7 @@ std::vector<std::pair<std::string, std::string>> EffectiveSettings(const Options
   if (options.duration_ns > 0) {
     settings.emplace_back("duration", PrintQuantity(options.duration_ns, kTimeUnits));
   }
+  if (!options.mounts) settings.emplace_back("mounts", "off");
   if (options.format) {
     settings.emplace_back("format", options.format == LogFormat::kJsonl ? "jsonl" : "text");
   }

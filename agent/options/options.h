@@ -27,6 +27,7 @@ struct Options {
   int64_t live_ns = 1'000'000'000;
   int64_t duration_ns = 0;  // Watch only this long; 0 is until the JVM ends.
   std::vector<std::string> app_prefixes;
+  bool mounts = true;  // Without the mount events there are no hooks, only samples.
   int64_t max_size = int64_t{100} << 20;
 
   Request request = Request::kStart;

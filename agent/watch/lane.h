@@ -32,6 +32,7 @@ struct Lane {
   int parallelism = 0;  // Of the JDK's scheduler; 0 if the carrier is another's.
   std::optional<Hold> hold;
   Sample sample;
+  int64_t polled_thread = 0;
   std::array<FindingPtr, kBlockings> hook_samples;  // See StackBudget.
 
   // From the slot, as of this tick.

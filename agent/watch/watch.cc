@@ -67,6 +67,18 @@ Lane& Watch::LaneOf(Env env, const std::shared_ptr<CarrierThread>& carrier) {
   return lane;
 }
 
+// Stands in for the mount events. A thread that left and came back between two ticks seems to stay.
+void Watch::PollMount(Env env, Lane& lane) {
+  const LocalFrame frame(env.jni);
+  const int64_t thread = ThreadId(env, MountedOn(env, lane.carrier->thread()));
+  Slot& slot = lane.carrier->slot();
+  if (std::exchange(lane.polled_thread, thread) != thread) {
+    slot.hold.add(1);
+    slot.turns.add(1);
+  }
+  slot.mounted.set(thread != 0);
+}
+
 // True if a thread has had its turn.
 bool Watch::ReadSlot(Lane& lane) {
   Slot& slot = lane.carrier->slot();
@@ -144,6 +156,7 @@ bool Watch::Tick(Env env) {
   // Slots before the queue: then every stretch of a hold that is seen to have ended is in hand.
   bool progress = false;
   for (Lane& lane : lanes_) {
+    if (!options_.mounts) PollMount(env, lane);
     progress |= ReadSlot(lane) && lane.parallelism > 0;
     lane.over = HoldIsOver(env, lane);
   }
@@ -153,6 +166,7 @@ bool Watch::Tick(Env env) {
 
   starvation_.Update(env, absl::MakeSpan(lanes_), progress, now_);
   if (now_ - summarised_at_ >= kSummaryPeriod) Summarise(false);
+  if (!options_.mounts) return !lanes_.empty();  // No mount will ring the doorbell.
   return starvation_.queued() > 0 || std::ranges::any_of(lanes_, [](const Lane& lane) {
            return lane.held() || (lane.hold && !lane.mounted);
          });
@@ -193,6 +207,10 @@ Status Watch::CurrentStatus(Env env) {
 }
 
 absl::StatusOr<int64_t> Watch::OpenWindow() {
+  if (!options_.mounts) {
+    return absl::FailedPreconditionError(
+        "the agent runs with mounts=off, and would miss short pins");
+  }
   TimeNextCalls();
   if (const auto token = ledger_.windows().Open(os::Now(), Dropped())) return *token;
   return absl::ResourceExhaustedError("too many tests are being watched at once");

@@ -36,6 +36,7 @@ class Watch {
 
  private:
   Lane& LaneOf(Env env, const std::shared_ptr<CarrierThread>& carrier);
+  void PollMount(Env env, Lane& lane);
   bool ReadSlot(Lane& lane);
   void AddStretch(Env env, Stretch stretch);
   bool HoldIsOver(Env env, const Lane& lane) const;

@@ -28,6 +28,7 @@ void WatchFlags::AddLogFlags(Command& command) {
   command.Option("--threshold", threshold, "Pins this long get a record each (20ms)");
   command.Option("--live", live, "Write a record this old while it lasts (1s)");
   command.Option("--maxsize", maxsize, "Rotate the log at this size (100m)");
+  command.Option("--mounts", mounts, "off only samples: cheaper, but blind to short pins (on)");
 }
 
 void WatchFlags::AddDiagnosisFlags(Command& command) {
@@ -42,6 +43,7 @@ absl::StatusOr<std::string> WatchFlags::ToOptions(std::string_view request) cons
       {"threshold", threshold},
       {"live", live},
       {"maxsize", maxsize},
+      {"mounts", mounts},
       {"stall", stall}};
   std::erase_if(settings, [](const auto& setting) { return setting.second.empty(); });
   for (const std::string& file : files) settings.emplace_back("file", AbsolutePattern(file));

@@ -17,6 +17,7 @@ struct WatchFlags {
   std::string threshold;
   std::string live;
   std::string maxsize;
+  std::string mounts;
   std::string stall;
   std::vector<std::string> apps;
 

@@ -105,6 +105,7 @@ void Define(Command& command) {
        {std::pair("threshold", "Pins this long get a record each (20ms)"),
         std::pair("stall", "Starvation or computing this long gets a record (200ms)"),
         std::pair("live", "A pin this old is written while it lasts (1s)"),
+        std::pair("mounts", "off only samples: cheaper, but blind to short pins (on)"),
         std::pair("maxsize", "Logs rotate at this size (100m)")}) {
     command.Option(absl::StrCat("--", name), flags->single_options[name], help);
   }

@@ -281,6 +281,14 @@ TEST_P(NoHang, InPinnedSocketReadsWithPlatformPollers) {
   ExpectNoStarvation({"-Djdk.pollerMode=1", "hangs.Hangs", "poller"});
 }
 
+TEST(HangWithoutMountEvents, IsStillADeadlock) {
+  const LiveJvm jvm(Java(25, {AgentFlag("file=pins.jsonl,live=200ms,mounts=off"), "hangs.Hangs",
+                              "free-lock-initialiser"}));
+  EXPECT_TRUE(
+      Eventually([&] { return absl::StrContains(jvm.ReadLog().text(), R"("verdict":"deadlock")"); },
+                 kPatience));
+}
+
 TEST(HangText, TellsTheChainInNumberedSentences) {
   const LiveJvm jvm(
       Java(25, {AgentFlag("file=pins.log,live=200ms"), "hangs.Hangs", "free-lock-initialiser"}));

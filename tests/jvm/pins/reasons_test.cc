@@ -127,6 +127,27 @@ TEST_P(Reasons, ThePinIsNamedAndItsTwinIsNot) {
   EXPECT_GE(SiteOf(run.log, expected.reason, expected.culprit)["total_ns"], pin["duration_ns"]);
 }
 
+using WithoutMountEvents = OnEachJdk;
+PINWATCH_ON_EACH_JDK(WithoutMountEvents);
+
+TEST_P(WithoutMountEvents, LongPinsAreStillFound) {
+  const std::map<std::string, std::string> reasons = {{"callback-lock", "native-frame"},
+                                                      {"jni-block", "native-call"},
+                                                      {"class-init", "class-init"},
+                                                      {"file-read", "jdk-io"}};
+  Argv program = {"cases.Cases"};
+  for (const auto& [name, reason] : reasons) program.push_back(name);
+  const Watched run = RunWatched(jdk(), program, "mounts=off");
+  for (const auto& [name, reason] : reasons) {
+    EXPECT_THAT(WithoutIncidentalPins(run.log.PinsOf(name + "-twin"), reason), IsEmpty());
+    const std::vector<json> pins = WithoutIncidentalPins(run.log.PinsOf(name), reason);
+    ASSERT_EQ(pins.size(), 1) << name << run.log.text();
+    EXPECT_EQ(pins[0]["reason"], reason);
+    EXPECT_GE(pins[0]["duration_ns"], 150 * kMillisecond);
+  }
+  EXPECT_THAT(run.log.Of("start").at(0)["unavailable"].dump(), HasSubstr("mounts=off"));
+}
+
 TEST(ReasonsTable, CoversEveryCase) {
   const Exit listed = RunProcess(Java(25, {"cases.Cases", "list"}));
   std::set<std::string> covered;

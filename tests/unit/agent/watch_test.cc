@@ -18,7 +18,7 @@ class FakeWatch {
   // False if the agent gives up on the JVM.
   bool Start() {
     TheBoard().monitors_pin = true;
-    if (!PrepareHooks(env_.ti, callbacks_).ok() || !StartHooks(env_).ok()) return false;
+    if (!PrepareHooks(env_.ti, callbacks_).ok() || !StartHooks(env_, true).ok()) return false;
     const Options options{.files = {dir_ / "pins.jsonl"}, .threshold_ns = 0};
     watch_.emplace(TheBoard(), Runtime{.feature = 21}, options, pinwatch::Log(options, {}));
     return true;

@@ -9,6 +9,7 @@ enum Setup {
   NONE("no agent"),
   FLOOR("floor"),
   PINWATCH("pinwatch"),
+  SAMPLING("`mounts=off`"),
   JFR("JFR"),
   JFR_PINS("JFR, pins only");
 
@@ -34,6 +35,8 @@ enum Setup {
       }
       case FLOOR -> flags.add("-agentpath:" + BUILD + "/libfloor_agent.so");
       case PINWATCH -> flags.add("-agentpath:" + BUILD + "/libpinwatch.so=file=" + LOG);
+      case SAMPLING ->
+        flags.add("-agentpath:" + BUILD + "/libpinwatch.so=file=/dev/null,mounts=off");
       case JFR -> flags.addAll(List.of(QUIET_JFR, "-XX:StartFlightRecording"));
       case JFR_PINS -> {
         flags.add(QUIET_JFR);
