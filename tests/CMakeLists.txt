@@ -11,6 +11,7 @@ configure_file(support/paths.h.in support/paths.h)
 pinwatch_library(test_support GLOB support/*.cc LINK GTest::gtest GTest::gmock)
 
 add_custom_target(unit_tests)
+set(program_classpath ${PROJECT_BINARY_DIR}/classes:${PROJECT_BINARY_DIR}/test-classes)
 
 # One executable of the GoogleTest sources that match GLOB. Those labelled "full" run only under
 # `scripts/test.sh --full`.

@@ -3,4 +3,4 @@ target_link_libraries(faultlib PRIVATE jdk_headers)
 target_compile_options(faultlib PRIVATE -Wall -Wextra -Werror)
 
 pinwatch_java(fault_classes GLOB faults/*.java OUTPUT ${PROJECT_BINARY_DIR}/test-classes
-  FLAGS -cp ${PROJECT_BINARY_DIR}/classes DEPENDS pinlib_classes)
+  FLAGS -cp ${program_classpath} DEPENDS pinlib_classes task_classes)

@@ -1,6 +1,6 @@
 set(classes ${PROJECT_BINARY_DIR}/test-classes)
 pinwatch_java(case_classes GLOB cases/*.java programs/*.java OUTPUT ${classes}
-  FLAGS -cp ${PROJECT_BINARY_DIR}/classes DEPENDS pinlib_classes)
+  FLAGS -cp ${program_classpath} DEPENDS pinlib_classes task_classes)
 
 # FFM is a preview on 21, and a class compiled as a preview loads on that release alone.
 if(JDK21_HOME)

@@ -87,9 +87,9 @@ TEST_P(TheLog, KeepsTheClockOfXlog) {
 }
 
 TEST_P(TheLog, TakesTheApplicationsPackagesFromTheOption) {
-  const Watched run = RunWatched(jdk(), {"cases.Cases", "jni-block"}, "app=cases.Cases");
+  const Watched run = RunWatched(jdk(), {"cases.Cases", "jni-block"}, "app=tasks");
   EXPECT_EQ(WithoutIncidentalPins(run.log.PinsOf("jni-block")).at(0)["caller"]["class"],
-            "cases.Cases");
+            "tasks.Task");
 }
 
 TEST_P(TheLog, GoesToStandardErrorIfItsFileCannotBeOpened) {

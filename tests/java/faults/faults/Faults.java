@@ -1,5 +1,8 @@
 package faults;
 
+import static tasks.Task.onVirtualThread;
+import static tasks.Task.unchecked;
+
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.ref.Reference;
@@ -12,15 +15,12 @@ import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
 import pinwatch.pinlib.PinLib;
+import tasks.Task;
 
 /** Runs the named program, prints "done", and exits with status 7. */
 public final class Faults {
   /** How long a pin lasts that is meant to get a record, in milliseconds. */
   static final int MILLIS = 100;
-
-  interface Task {
-    void run() throws Exception;
-  }
 
   private static final Map<String, Task> PROGRAMS =
       Map.ofEntries(Map.entry("pin", Faults::pinTwice),
@@ -53,21 +53,6 @@ public final class Faults {
     PinLib.nothing();
     instrumentation.addTransformer(new ClassFileTransformer() {}, true);
     instrumentation.retransformClasses(PinLib.class, Faults.class);
-  }
-
-  static Runnable unchecked(Task task) {
-    return () -> {
-      try {
-        task.run();
-      } catch (Exception e) {
-        e.printStackTrace();
-        Runtime.getRuntime().halt(3);
-      }
-    };
-  }
-
-  static void onVirtualThread(String name, Task task) throws InterruptedException {
-    Thread.ofVirtual().name(name).start(unchecked(task)).join();
   }
 
   static void sleep() {

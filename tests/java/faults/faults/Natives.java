@@ -1,5 +1,7 @@
 package faults;
 
+import static tasks.Task.onVirtualThread;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,13 +28,12 @@ final class Natives {
 
   static void throwThrough() throws InterruptedException {
     RuntimeException thrown = new IllegalStateException();
-    Faults.onVirtualThread(
-        "from-native", () -> expect(thrown, () -> napAndThrow(NAP_MICROS, thrown)));
+    onVirtualThread("from-native", () -> expect(thrown, () -> napAndThrow(NAP_MICROS, thrown)));
     Runnable callback = () -> {
       Faults.sleep();
       throw thrown;
     };
-    Faults.onVirtualThread("from-callback", () -> expect(thrown, () -> PinLib.callBack(callback)));
+    onVirtualThread("from-callback", () -> expect(thrown, () -> PinLib.callBack(callback)));
   }
 
   private static void expect(RuntimeException expected, Runnable call) {
@@ -50,7 +51,7 @@ final class Natives {
       registerNap(plugins.getLast().getClass());
     }
     System.out.println(plugins.stream().mapToInt(plugin -> plugin.applyAsInt(1)).sum() + " calls");
-    Faults.onVirtualThread("last-bound", () -> plugins.getLast().applyAsInt(NAP_MICROS));
+    onVirtualThread("last-bound", () -> plugins.getLast().applyAsInt(NAP_MICROS));
   }
 
   static void loadAndUnload() throws Exception {
@@ -74,6 +75,6 @@ final class Natives {
 
   static void pinInPlugin(Path library, int micros) throws Exception {
     IntUnaryOperator plugin = Plugin.copy(library.toString());
-    Faults.onVirtualThread("plugin", () -> plugin.applyAsInt(micros));
+    onVirtualThread("plugin", () -> plugin.applyAsInt(micros));
   }
 }

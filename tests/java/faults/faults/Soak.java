@@ -1,11 +1,14 @@
 package faults;
 
+import static tasks.Task.unchecked;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import pinwatch.pinlib.PinLib;
+import tasks.Task;
 
 /**
  * The load of scripts/soak.sh, which steers it with files in the working folder. While "pause" is
@@ -19,8 +22,8 @@ public final class Soak {
 
   public static void main(String[] arguments) throws Exception {
     PinLib.nothing();
-    Thread.ofPlatform().daemon().start(Faults.unchecked(Soak::churnThreads));
-    Thread.ofPlatform().daemon().start(Faults.unchecked(Soak::churnClasses));
+    Thread.ofPlatform().daemon().start(unchecked(Soak::churnThreads));
+    Thread.ofPlatform().daemon().start(unchecked(Soak::churnClasses));
     while (!Files.exists(Path.of("stop"))) {
       if (Files.exists(Path.of("pause"))) {
         Files.createFile(Path.of("paused"));
@@ -61,9 +64,9 @@ public final class Soak {
     }
   }
 
-  private static void inParallel(int threads, Faults.Task task) {
+  private static void inParallel(int threads, Task task) {
     try (ExecutorService executor = Executors.newVirtualThreadPerTaskExecutor()) {
-      for (int i = 0; i < threads; i++) executor.execute(Faults.unchecked(task));
+      for (int i = 0; i < threads; i++) executor.execute(unchecked(task));
     }
   }
 }

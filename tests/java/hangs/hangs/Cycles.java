@@ -1,9 +1,9 @@
 package hangs;
 
-import hangs.Threads.Task;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
+import tasks.Task;
 
 /** The virtual threads "left" and "right" take two monitors, or two locks, in opposite order. */
 final class Cycles {

@@ -1,9 +1,11 @@
 package hangs;
 
-import hangs.Threads.Task;
+import static tasks.Task.unchecked;
+
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import pinwatch.pinlib.PinLib;
+import tasks.Task;
 
 /**
  * Pinned threads fill the carriers and queue for a lock, behind a thread that is unmounted. When
@@ -57,7 +59,7 @@ final class FreeLock {
   }
 
   private static Task inCallback(Task task) {
-    return () -> PinLib.callBack(Threads.unchecked(task));
+    return () -> PinLib.callBack(unchecked(task));
   }
 
   private static final class Prices {

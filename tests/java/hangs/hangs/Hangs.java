@@ -2,13 +2,14 @@ package hangs;
 
 import java.util.Map;
 import pinwatch.pinlib.PinLib;
+import tasks.Task;
 
 /**
  * Brings a JVM with two carriers into the named shape, starts a virtual thread "bystander" that
  * wants a carrier too, prints "ready", and stays so until it is killed.
  */
 public final class Hangs {
-  private static final Map<String, Threads.Task> SHAPES = Map.ofEntries(
+  private static final Map<String, Task> SHAPES = Map.ofEntries(
       Map.entry("free-lock-synchronized", FreeLock::pinnedBySynchronized),
       Map.entry("free-lock-initialiser", FreeLock::pinnedByInitialisers),
       Map.entry("free-lock-timed", FreeLock::waitingWithTimeouts),

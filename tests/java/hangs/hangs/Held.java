@@ -1,9 +1,9 @@
 package hangs;
 
-import hangs.Threads.Task;
 import java.io.FileInputStream;
 import java.io.RandomAccessFile;
 import pinwatch.pinlib.PinLib;
+import tasks.Task;
 
 /** Both carriers are held for a long time, by threads that wait for no other virtual thread. */
 final class Held {

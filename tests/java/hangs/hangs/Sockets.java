@@ -1,5 +1,7 @@
 package hangs;
 
+import static tasks.Task.unchecked;
+
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -21,7 +23,7 @@ final class Sockets {
     Threads.stuck("unmounted", connect().getInputStream()::read);
     Thread.sleep(100);
     for (String name : List.of("pinned-1", "pinned-2")) {
-      Runnable read = Threads.unchecked(connect().getInputStream()::read);
+      Runnable read = unchecked(connect().getInputStream()::read);
       Threads.stuck(name, () -> PinLib.callBack(read));
     }
     for (Socket peer : PEERS) peer.getOutputStream().write(1);

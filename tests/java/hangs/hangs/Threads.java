@@ -1,29 +1,17 @@
 package hangs;
 
+import static tasks.Task.unchecked;
+
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
+import tasks.Task;
 
 /** Starts threads, and waits until they stand where a shape needs them. */
 final class Threads {
   static final Duration LONG = Duration.ofMinutes(10);
 
-  interface Task {
-    void run() throws Exception;
-  }
-
   private Threads() {}
-
-  static Runnable unchecked(Task task) {
-    return () -> {
-      try {
-        task.run();
-      } catch (Exception e) {
-        e.printStackTrace();
-        Runtime.getRuntime().halt(3);
-      }
-    };
-  }
 
   static Thread virtual(String name, Task task) {
     return Thread.ofVirtual().name(name).start(unchecked(task));

@@ -1,6 +1,7 @@
 package cases;
 
 import static cases.Cases.MILLIS;
+import static tasks.Task.unchecked;
 
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -75,7 +76,7 @@ interface Owner {
 /** Returns once a platform thread named "owner" has taken what it will keep for MILLIS. */
 static void startOwner(Owner owner) {
   CountDownLatch taken = new CountDownLatch(1);
-  Cases.startPlatform("owner", () -> owner.own(Cases.unchecked(() -> {
+  Cases.startPlatform("owner", () -> owner.own(unchecked(() -> {
     taken.countDown();
     sleep();
   })));

@@ -1,10 +1,14 @@
 package cases;
 
+import static tasks.Task.onVirtualThread;
+import static tasks.Task.unchecked;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import pinwatch.pinlib.PinLib;
+import tasks.Task;
 
 /**
  * Runs the named cases one after another, or "all". Each runs on a virtual thread that bears its
@@ -13,10 +17,6 @@ import pinwatch.pinlib.PinLib;
 public final class Cases {
   /** How long each case blocks, in milliseconds. */
   static final int MILLIS = 300;
-
-  interface Task {
-    void run() throws Exception;
-  }
 
   private record Case(Task pin, Task twin) {}
 
@@ -43,21 +43,6 @@ public final class Cases {
       onVirtualThread(name, chosen.pin());
     }
     System.out.println("done");
-  }
-
-  static Runnable unchecked(Task task) {
-    return () -> {
-      try {
-        task.run();
-      } catch (Exception e) {
-        e.printStackTrace();
-        Runtime.getRuntime().halt(3);
-      }
-    };
-  }
-
-  static void onVirtualThread(String name, Task task) throws InterruptedException {
-    Thread.ofVirtual().name(name).start(unchecked(task)).join();
   }
 
   static Thread startPlatform(String name, Task task) {

@@ -2,7 +2,7 @@ package cases;
 
 import static cases.Cases.add;
 import static cases.Cases.offloaded;
-import static cases.Cases.unchecked;
+import static tasks.Task.unchecked;
 
 import java.io.FileInputStream;
 import java.io.InputStream;

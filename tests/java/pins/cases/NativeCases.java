@@ -3,13 +3,13 @@ package cases;
 import static cases.Cases.MILLIS;
 import static cases.Cases.add;
 import static cases.Cases.offloaded;
-import static cases.Cases.unchecked;
+import static tasks.Task.unchecked;
 
-import cases.Cases.Task;
 import java.util.concurrent.Executor;
 import java.util.function.IntConsumer;
 import java.util.function.IntToLongFunction;
 import pinwatch.pinlib.PinLib;
+import tasks.Task;
 
 /** Pins by JNI and FFM. */
 final class NativeCases {
