@@ -34,7 +34,9 @@ void Command::Option(const std::string& name, std::string& value, const std::str
 }
 
 void Command::Option(const std::string& name, int64_t& value, const std::string& help) {
-  app_.add_option(name, value, help)->check(CLI::NonNegativeNumber.description(""));
+  app_.add_option(name, value, help)->check([](const std::string& text) {
+    return std::string(text.starts_with('-') ? "takes a number of 0 or more" : "");
+  });
 }
 
 void Command::Option(const std::string& name, std::vector<std::string>& values,

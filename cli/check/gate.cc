@@ -28,12 +28,19 @@ class Gate {
     }
     // Sites that differ only in their lines share an entry, and so its budget. Null is no entry.
     std::map<const BaselineEntry*, Tally> spent;
-    for (const SiteDigest& site : digest.sites) spent[EntryFor(site.key)].Add(Steady(site));
+    for (const SiteDigest& site : digest.sites) {
+      const BaselineEntry* entry = EntryFor(site.key);
+      spent[entry].Add(Steady(site));
+      if (entry == nullptr) {
+        AddCapped(short_warmup_,
+                  Warmup(site).Without(site.recorded).total_ns / std::ssize(digest.runs));
+      }
+    }
     for (const SiteDigest& site : digest.sites) {
       const BaselineEntry* entry = EntryFor(site.key);
       if (Steady(site).count > 0) {
         ruling.sites.push_back(JudgeSteady(site, entry, spent[entry]));
-      } else if (site.recorded.count > 0) {
+      } else if (Warmup(site).count > 0) {
         ruling.sites.push_back(JudgeWarmup(site, entry));
       }
       // A site with pins of both kinds answers for its warm-up as well.
@@ -76,6 +83,10 @@ class Gate {
     return site.all.Without(site.recorded.Without(site.recorded_steady));
   }
 
+  Tally Warmup(const SiteDigest& site) const {
+    return rules_.short_pins && site.warmup ? site.all : site.recorded;
+  }
+
   Ruling::JudgedSite JudgeSteady(const SiteDigest& site, const BaselineEntry* entry,
                                  const Tally& spent) const {
     const Tally pins = Steady(site);
@@ -95,15 +106,15 @@ class Gate {
   Nanos LongestWarmup() const {
     Nanos longest = 0;
     for (const auto& [run, time] : warmup_by_run_) longest = std::max(longest, time);
-    return longest;
+    return longest + short_warmup_;
   }
 
   bool WarmupIsOver() const { return LongestWarmup() > rules_.warmup_ns; }
 
   Ruling::JudgedSite JudgeWarmup(const SiteDigest& site, const BaselineEntry* entry) const {
-    if (entry != nullptr) return {site, site.recorded, kAccepted, "in the baseline", true};
-    if (!WarmupIsOver()) return {site, site.recorded, kWarmup, ""};
-    return {site, site.recorded, kFailed,
+    if (entry != nullptr) return {site, Warmup(site), kAccepted, "in the baseline", true};
+    if (!WarmupIsOver()) return {site, Warmup(site), kWarmup, ""};
+    return {site, Warmup(site), kFailed,
             absl::StrCat("warm-up took ", FormatDuration(LongestWarmup()),
                          " in one JVM, over the budget of ", FormatDuration(rules_.warmup_ns))};
   }
@@ -111,6 +122,7 @@ class Gate {
   const Rules& rules_;
   absl::flat_hash_map<SiteKey, const BaselineEntry*> entries_;
   std::map<int, Nanos> warmup_by_run_;
+  Nanos short_warmup_ = 0;  // The mean over the JVMs.
 };
 
 }  // namespace

@@ -31,6 +31,10 @@ absl::StatusOr<Filter> ToFilter(const Flags& flags) {
     return absl::InvalidArgumentError(
         "--since and --until take a time such as 2026-03-01T12:00:00Z, or an uptime such as 90s");
   }
+  if (filter.since && filter.until && filter.since->index() == filter.until->index() &&
+      *filter.since > *filter.until) {
+    return absl::InvalidArgumentError("--since is later than --until");
+  }
   for (const std::string& list : flags.reasons) {
     for (const std::string_view name : absl::StrSplit(list, ',')) {
       const auto found = std::ranges::find(kReasonNames, name);

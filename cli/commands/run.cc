@@ -3,9 +3,11 @@
 #include <map>
 #include <memory>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "cli/command.h"
+#include "cli/input/output.h"
 #include "cli/launch/child.h"
 #include "cli/launch/watched_launch.h"
 #include "cli/report/flags.h"
@@ -77,9 +79,14 @@ Outcome Run(const Flags& flags) {
     return absl::InvalidArgumentError(
         "give the command to run, as in `pinwatch run -- java -jar app.jar`");
   }
+  // Afterwards it would be too late: the command would have run for nothing.
+  absl::Status writable = MakeRoomFor(flags.report.output());
+  for (const std::string& file : flags.files) writable.Update(MakeRoomFor(file));
+  if (!writable.ok()) return writable;
   const auto launch = WatchedLaunch::Prepare(ToSettings(flags));
   if (!launch.ok()) return launch.status();
   const char* own = std::getenv(kToolOptions);
+  const bool has_agent = own != nullptr && absl::StrContains(own, "libpinwatch.so");
   const std::string options =
       absl::StrCat(own ? own : "", own ? " " : "", (*launch)->jvm_options());
   setenv(kToolOptions, options.c_str(), /*replace=*/1);
@@ -87,7 +94,10 @@ Outcome Run(const Flags& flags) {
   const absl::Time began = absl::Now();
   Outcome status = RunInForeground(flags.command);
   if (!status.ok()) return status;
-  if (const absl::Status printed = PrintReport(flags, **launch, began); !printed.ok()) {
+  if (has_agent) {
+    std::cerr << "pinwatch: JAVA_TOOL_OPTIONS already loads the agent; pass its log to `pinwatch "
+                 "report`\n";
+  } else if (const absl::Status printed = PrintReport(flags, **launch, began); !printed.ok()) {
     std::cerr << "pinwatch: " << printed.message() << '\n';
   }
   return status;

@@ -29,7 +29,8 @@ Outcome Run(const Flags& flags) {
   if (flags.top > static_cast<int64_t>(safepoints::kMaxWorst)) {
     return absl::InvalidArgumentError(absl::StrCat("--top is at most ", safepoints::kMaxWorst));
   }
-  const bool html = flags.format == "html";
+  const std::string format = FormatFor(flags.format, flags.output);
+  const bool html = format == "html";
   safepoints::Digester digester(flags.top);
   Timeline timeline;
   const absl::StatusOr<safepoints::Coverage> coverage =
@@ -40,9 +41,9 @@ Outcome Run(const Flags& flags) {
   if (!coverage.ok()) return coverage.status();
   safepoints::Digest digest = std::move(digester).Finish(*coverage);
   MentionRotatedFiles(flags.logs, digest);
-  const std::string text = html                     ? safepoints::RenderHtml(digest, timeline)
-                           : flags.format == "json" ? safepoints::RenderJson(digest)
-                                                    : safepoints::RenderText(digest);
+  const std::string text = html               ? safepoints::RenderHtml(digest, timeline)
+                           : format == "json" ? safepoints::RenderJson(digest)
+                                              : safepoints::RenderText(digest);
   if (absl::Status written = WriteOutput(flags.output, text, flags.logs); !written.ok())
     return written;
   return kExitDone;
@@ -56,7 +57,8 @@ void Define(Command& command) {
                     "pinwatch safepoints safepoint.log --format html -o safepoints.html"});
   command.Option("LOG", flags->logs, "Logs, plain or gzipped, in any order; - is standard input");
   command.Require("LOG");
-  command.Choice("--format", flags->format, {"text", "json", "html"}, "What to write");
+  command.Choice("--format", flags->format, {"auto", "text", "json", "html"},
+                 "What to write; auto goes by the name after -o, and else is text");
   command.Option("-o,--output", flags->output, "Write to this file");
   command.Option("--top", flags->top, "How many of the longest safepoints to show (5)");
   command.OnRun([flags] { return Run(*flags); });

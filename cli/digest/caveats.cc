@@ -56,6 +56,12 @@ std::vector<std::string> BlindSpots(const Digest& digest) {
   }
   AppendSome(unwatched, spots);
   if (digest.dropped > 0) spots.push_back(Dropped(digest));
+  if (const int64_t sites = std::ranges::count(digest.sites, true, &SiteDigest::lost_records);
+      sites > 0 && digest.dropped == 0) {
+    spots.push_back(
+        absl::StrCat("The summary counts pins over the threshold at ", Plural(sites, "site"),
+                     " whose records are not in these files. Pass the rotated files too."));
+  }
   if (digest.lines.damaged > 0) {
     spots.push_back(absl::StrCat(Plural(digest.lines.damaged, "record"),
                                  " could not be read. The first is ", digest.lines.first_damage,

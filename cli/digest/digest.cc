@@ -11,6 +11,7 @@ namespace pinwatch {
 namespace {
 
 constexpr size_t kMaxRuns = 100'000;
+constexpr Nanos kSurelySampledTwice = 100 * kMillisecond;  // What one sample saw gets no record.
 constexpr int64_t kMaxRecords = 50'000'000;
 
 class Digester {
@@ -61,6 +62,7 @@ class Digester {
     RunLedger ledger;
     absl::Time epoch;  // When its uptime was 0.
     Nanos recorded_ns = 0;
+    absl::flat_hash_set<int> recorded_sites;
   };
 
   // Ties are broken by name, so that the order of the input does not show.
@@ -135,6 +137,14 @@ class Digester {
     summary.sites = std::move(sites);  // For the decoder to use again.
   }
 
+  // A pin's stretches are taken to be spread evenly from its start to its end.
+  Nanos WithinFilter(const Pin& pin) const {
+    const absl::Time epoch = pin.time - absl::Nanoseconds(pin.start_ns);
+    const double within = static_cast<double>(filter_.Overlap(pin.start_ns, pin.end_ns, epoch));
+    return static_cast<Nanos>(within * pin.duration_ns /
+                              std::max<Nanos>(pin.end_ns - pin.start_ns, 1));
+  }
+
   void Count(int run, const Pin& pin) {
     if (!filter_.Passes(pin) || !filter_.Passes(pin.site)) return;
     const int index = SiteIndex(pin.site);
@@ -148,6 +158,8 @@ class Digester {
     sites_of_pins_.Set(run, pin.id, index + 1);
     runs_[run].ledger.AddPin(index, pin);
     AddCapped(runs_[run].recorded_ns, pin.duration_ns);
+    runs_[run].recorded_sites.insert(index);
+    if (filter_.HasTimes()) AddCapped(site.share_ns, WithinFilter(pin));
     if (request_.on_pin) request_.on_pin(run, pin);
   }
 
@@ -193,8 +205,13 @@ class Digester {
     const Summary summary = row.summary.value_or(Summary());
     if (!filter_.HasTimes()) {
       for (const auto& [index, tally] : run.ledger.Total()) {
-        digest_.sites[index].all.Add(tally);
-        digest_.sites[index].thinned |= summary.thinned > 0 && tally.max_ns >= start.threshold_ns;
+        SiteDigest& site = digest_.sites[index];
+        site.all.Add(tally);
+        site.thinned |= summary.thinned > 0 && tally.max_ns >= start.threshold_ns;
+        const Nanos surely_recorded =
+            std::max(start.threshold_ns, site.estimated ? kSurelySampledTwice : 1);
+        site.lost_records |= start.threshold_ns > 0 && summary.thinned == 0 && site.key.culprit &&
+                             tally.max_ns >= surely_recorded && !run.recorded_sites.contains(index);
         AddCapped(row.pinned_ns, tally.total_ns);
       }
     }
@@ -213,6 +230,8 @@ class Digester {
     site.median_ns = quantiles.At(0.5, site.all, site.recorded);
     site.p99_ns = quantiles.At(0.99, site.all, site.recorded);
     if (site.longest && !site.longest->advice.empty()) site.advice = site.longest->advice;
+    if (!filter_.HasTimes()) site.share_ns = site.all.total_ns;
+    AddCapped(digest_.share_ns, site.share_ns);
     digest_.pins.Add(site.all);
   }
 

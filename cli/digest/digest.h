@@ -19,13 +19,15 @@ struct SiteDigest {
   Tally all;              // With the pins that only a summary counts.
   Tally recorded;         // Those with a record of their own.
   Tally recorded_steady;  // Of those, the ones that are not warm-up.
+  Nanos share_ns = 0;     // Of all.total_ns, what lies within the time filter.
   Nanos median_ns = 0;
   Nanos p99_ns = 0;
   int64_t never_ended = 0;
   int64_t starving_pins = 0;  // Pins that a starvation names.
   bool estimated = false;
-  bool warmup = true;    // All of its pins are.
-  bool thinned = false;  // Some of its pins over the threshold may lack a record.
+  bool warmup = true;         // All of its pins are.
+  bool thinned = false;       // Some of its pins over the threshold may lack a record.
+  bool lost_records = false;  // A summary has a pin over the threshold whose record is not at hand.
   std::string advice;
   std::optional<Pin> longest;  // Of the recorded.
 };
@@ -53,6 +55,7 @@ struct Digest {
   std::vector<RunDigest> runs;
   Tally pins;
   Tally busy;
+  Nanos share_ns = 0;
   Nanos carrier_ns = 0;
   std::array<Tally, kVerdictNames.size()> starvations;  // By verdict.
   std::vector<RunStarvation> worst_starvations;         // Deadlocks first, then the longest.

@@ -38,6 +38,23 @@ absl::Status WriteOutput(const std::string& path, std::string_view text,
   return written && flushed ? absl::OkStatus() : failure(std::strerror(errno));
 }
 
+std::string FormatFor(const std::string& format, const std::string& path) {
+  const std::string extension = std::filesystem::path(path).extension();
+  return format == "auto" && !extension.empty() ? extension.substr(1) : format;
+}
+
+absl::Status MakeRoomFor(const std::string& path) {
+  const std::filesystem::path folder = std::filesystem::path(path).parent_path() / ".";
+  std::error_code shown_below;
+  std::filesystem::create_directories(folder, shown_below);
+  if (IsStandardOutput(path) || access(path.c_str(), W_OK) == 0 ||
+      access(folder.c_str(), W_OK) == 0) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("cannot write ", Printable(path), ": ", std::strerror(errno)));
+}
+
 bool WantsColour(const std::string& path) {
   return IsStandardOutput(path) && isatty(STDOUT_FILENO) && Variable("NO_COLOR").empty() &&
          Variable("TERM") != "dumb";

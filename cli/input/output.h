@@ -12,6 +12,12 @@ namespace pinwatch {
 absl::Status WriteOutput(const std::string& path, std::string_view text,
                          absl::Span<const std::string> inputs);
 
+// `format` unless it is "auto"; then what `path` ends in, such as "html", if anything.
+std::string FormatFor(const std::string& format, const std::string& path);
+
+// Makes the folder of `path` if it is missing. An error unless the file can then be written.
+absl::Status MakeRoomFor(const std::string& path);
+
 // Whether output to `path` goes to a terminal whose user has not turned colour off.
 bool WantsColour(const std::string& path);
 

@@ -31,7 +31,9 @@ size_t LastObjectStart(std::string_view text) {
 }
 
 bool LooksLikeRecord(std::string_view text) {
-  return absl::StrContains(text, "\"run\"") && absl::StrContains(text, "\"duration_ns\"");
+  return absl::StrContains(text, R"({"type":"pin")") ||
+         absl::StrContains(text, R"({"type":"starvation")") ||
+         (absl::StrContains(text, "\"run\"") && absl::StrContains(text, "\"duration_ns\""));
 }
 
 // What a line that is no record gives away about its file, if anything.

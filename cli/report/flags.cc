@@ -1,6 +1,5 @@
 #include "cli/report/flags.h"
 
-#include <filesystem>
 #include <iostream>
 
 #include "cli/input/output.h"
@@ -15,8 +14,7 @@ void ReportFlags::AddTo(Command& command) {
 }
 
 ReportFormat ReportFlags::Format() const {
-  const std::string extension = std::filesystem::path(output_).extension();
-  const std::string name = format_ == "auto" && !extension.empty() ? extension.substr(1) : format_;
+  const std::string name = FormatFor(format_, output_);
   if (name == "json") return ReportFormat::kJson;
   if (name == "html") return ReportFormat::kHtml;
   if (name == "collapsed" || name == "folded") return ReportFormat::kCollapsed;

@@ -13,6 +13,7 @@ class ReportFlags {
   void AddTo(Command& command);
 
   ReportFormat Format() const;
+  const std::string& output() const { return output_; }
   absl::Status Write(const Report& report, absl::Span<const std::string> inputs) const;
 
  private:

@@ -32,7 +32,7 @@ void AddVerdict(const Report& report, Page& page) {
   page.AddVerdict(ToneOf(FindingOf(digest)), Headline(digest), lines);
   page.AddFacts({{absl::StrCat(digest.pins.count), "Pins"},
                  {FormatDuration(digest.pins.total_ns), "Pinned time"},
-                 {FormatShare(digest.pins.total_ns, digest), "Of carrier time"},
+                 {FormatShare(digest.share_ns, digest), "Of carrier time"},
                  {FormatDuration(digest.pins.max_ns), "Longest pin"},
                  {absl::StrCat(digest.AllStarvations().count), "Starvations"},
                  {absl::StrCat(digest.dropped), "Records dropped"}});
@@ -80,7 +80,7 @@ void AddSites(const Digest& digest, Page& page) {
     rows.push_back({{std::string(Name(site.key.reason)), Remarks(site)},
                     SiteCell(site, with_advice),
                     {FormatTotal(site)},
-                    {FormatShare(site.all.total_ns, digest)},
+                    {FormatShare(site.share_ns, digest)},
                     {absl::StrCat(site.all.count)},
                     {FormatQuantile(site.median_ns, site)},
                     {FormatQuantile(site.p99_ns, site)},

@@ -11,8 +11,7 @@ Json TallyJson(const Tally& tally) {
 }
 
 Json SiteJson(const SiteDigest& site, const Digest& digest) {
-  const double share =
-      static_cast<double>(site.all.total_ns) / static_cast<double>(digest.carrier_ns);
+  const double share = static_cast<double>(site.share_ns) / static_cast<double>(digest.carrier_ns);
   return {{"reason", Name(site.key.reason)},
           {"culprit", OrNull(site.key.culprit)},
           {"caller", OrNull(site.key.caller)},

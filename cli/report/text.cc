@@ -50,7 +50,7 @@ std::string Wrapped(std::string_view lead, std::string_view text) {
 std::string SiteText(size_t rank, const SiteDigest& site, const Digest& digest, Painter painter) {
   std::string text = painter.Bold(absl::StrCat(
       absl::StrFormat(kRow, absl::StrCat(rank), FormatTotal(site),
-                      FormatShare(site.all.total_ns, digest), absl::StrCat(site.all.count),
+                      FormatShare(site.share_ns, digest), absl::StrCat(site.all.count),
                       FormatQuantile(site.median_ns, site), FormatQuantile(site.p99_ns, site),
                       FormatDuration(site.all.max_ns)),
       Name(site.key.reason)));

@@ -27,7 +27,7 @@ Finding FindingOf(const Digest& digest) {
   if (digest.Starvations(Verdict::kDeadlock).count > 0) return Finding::kDeadlock;
   if (digest.AllStarvations().count > 0) return Finding::kStarvation;
   const auto has_long_pins = [](const SiteDigest& site) {
-    return site.recorded.count > 0 || site.thinned;
+    return site.recorded.count > 0 || site.thinned || site.lost_records;
   };
   if (std::ranges::any_of(digest.sites, has_long_pins)) return Finding::kPins;
   if (!BlindSpots(digest).empty()) return Finding::kUnsure;
@@ -69,9 +69,9 @@ std::vector<std::string> Overview(const Report& report) {
   if (digest.pins.count > 0) {
     absl::StrAppend(&lines[0], " ", Plural(digest.pins.count, "pin"), " at ",
                     Plural(std::ssize(digest.sites), "site"), " took ",
-                    digest.carrier_ns > 0 ? absl::StrCat(FormatShare(digest.pins.total_ns, digest),
-                                                         " of carrier time")
-                                          : FormatDuration(digest.pins.total_ns),
+                    digest.carrier_ns > 0
+                        ? absl::StrCat(FormatShare(digest.share_ns, digest), " of carrier time")
+                        : FormatDuration(digest.pins.total_ns),
                     ".");
   }
   if (digest.busy.count > 0) {
@@ -96,7 +96,8 @@ std::vector<std::string> Remarks(const SiteDigest& site) {
   if (site.starving_pins > 0) remarks.emplace_back("starved others");
   if (site.never_ended > 0) remarks.push_back(absl::StrCat(site.never_ended, " never ended"));
   if (site.warmup) remarks.emplace_back("warm-up");
-  if (site.recorded.count == 0 && !site.thinned) remarks.emplace_back("short");
+  if (site.recorded.count == 0 && !site.thinned && !site.lost_records)
+    remarks.emplace_back("short");
   return remarks;
 }
 

@@ -1,9 +1,11 @@
 #include "cli/safepoints/reader.h"
 
 #include <filesystem>
+#include <map>
 #include <set>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -21,11 +23,12 @@ constexpr size_t kMaxDecoratorBytes = 512;
 
 void Reader::Add(std::string_view file, const Line& line) {
   file_ = file;
-  if (line.text.starts_with('[')) {
-    const size_t end = line.text.substr(0, kMaxDecoratorBytes).find("] ");
-    if (end != std::string_view::npos && absl::ascii_isdigit(line.text[1])) {
-      last_decorators_ = line.text.substr(0, end + 1);
-    }
+  // Any line with a clock shows how long the JVM ran, also behind a prefix such as docker's.
+  const size_t end = line.text.substr(0, kMaxDecoratorBytes).find("] ");
+  const std::string_view head = line.text.substr(0, end + 1);
+  if (head.starts_with('[') ? absl::ascii_isdigit(head[1])
+                            : absl::StrContains(head, "s][") || head.ends_with("ns]")) {
+    last_decorators_ = head;
   }
   const std::optional<Message> message = FindMessage(line.text);
   if (!message) return;
@@ -143,11 +146,22 @@ Coverage Reader::coverage() const {
 absl::StatusOr<Coverage> ReadSafepoints(absl::Span<const std::string> paths, Sink take) {
   Reader reader(take);
   std::set<std::filesystem::path> seen;
+  std::map<std::string, std::string> first_safepoints;  // To their files.
   for (const std::string& path : paths) {
     std::error_code unresolved;
     const std::filesystem::path file = std::filesystem::canonical(path, unresolved);
     if (!unresolved && !seen.insert(file).second) continue;  // `gc.log gc.log*` names one twice.
+    bool begun = false;
     absl::Status status = ReadLines(path, [&](const Line& line) {
+      if (!begun && absl::StrContains(line.text, "Time since last")) {
+        begun = true;
+        const auto [first, is_new] = first_safepoints.emplace(line.text, path);
+        if (!is_new) {
+          return absl::InvalidArgumentError(
+              absl::StrCat(InputName(path), " begins with the same safepoint as ",
+                           InputName(first->second), "; pass only one copy"));
+        }
+      }
       reader.Add(path, line);
       return absl::OkStatus();
     });

@@ -16,6 +16,7 @@ struct Follower::File {
 
   // A file that was refused stays refused.
   void Drain() {
+    head = ReadHead();
     while (status.ok()) {
       const absl::StatusOr<std::optional<Line>> line = reader.Next();
       if (line.ok() && !line->has_value()) return;
@@ -24,7 +25,16 @@ struct Follower::File {
     }
   }
 
+  // Enough to hold the name of the first record's run.
+  std::string ReadHead() const {
+    std::string bytes(512, '\0');
+    bytes.resize(std::max<ssize_t>(pread(reader.descriptor(), bytes.data(), bytes.size(), 0), 0));
+    return bytes;
+  }
+
+  // It may have grown back since.
   bool WasTruncated() const {
+    if (!ReadHead().starts_with(head)) return true;
     const off_t read = lseek(reader.descriptor(), 0, SEEK_CUR);
     struct stat file{};
     return fstat(reader.descriptor(), &file) == 0 && file.st_size < read;
@@ -33,6 +43,7 @@ struct Follower::File {
   LineReader reader;
   LogParser parser;
   absl::Status status;
+  std::string head;
   bool has_lines = false;
 };
 
@@ -49,7 +60,9 @@ Follower::~Follower() = default;
 absl::Status Follower::Poll() {
   // What the open files have gained is older than anything in a new one.
   std::map<Inode, std::unique_ptr<File>> before = std::exchange(files_, {});
-  for (const auto& [inode, file] : before) file->Drain();
+  for (const auto& [inode, file] : before) {
+    if (!file->WasTruncated()) file->Drain();
+  }
   absl::Status first_problem;
   failed_files_ = 0;
   for (size_t pattern = 0; pattern < patterns_.size(); ++pattern) {

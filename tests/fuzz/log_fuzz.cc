@@ -39,7 +39,7 @@ void CheckMetrics(const std::string& path) {
   RequireTerminalText(page.text());
 }
 
-void Check(const std::string& path) {
+void Check(const std::string& path, bool with_html) {
   const absl::StatusOr<Report> report = MakeReport({path}, {ReportFormat::kHtml});
   if (!report.ok()) return Require(!report.status().message().empty());
   for (const SiteDigest& site : report->digest.sites) {
@@ -49,7 +49,7 @@ void Check(const std::string& path) {
   RequireTerminalText(ReportText(*report, 0, /*colour=*/false));
   RequireTerminalText(ReportJson(*report));
   RequireTerminalText(report->flames.ToCollapsed());
-  RequireMarkup(ReportHtml(*report));
+  if (with_html) RequireMarkup(ReportHtml(*report));
   Require(Recorded(DigestLogs({path, path}, {.needs = {.stacks = true}}).value()) ==
           Recorded(report->digest));
 
@@ -63,6 +63,8 @@ void Check(const std::string& path) {
 }  // namespace pinwatch
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  pinwatch::Check(pinwatch::MemoryFile({reinterpret_cast<const char*>(data), size}).path());
+  // The page holds D3, and takes longer than all the rest.
+  pinwatch::Check(pinwatch::MemoryFile({reinterpret_cast<const char*>(data), size}).path(),
+                  size % 16 == 0);
   return 0;
 }

@@ -90,6 +90,25 @@ TEST_F(RunTest, WorksFromAwkwardPathsAndReportsThisRunOnly) {
   EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 4);
 }
 
+TEST_F(RunTest, MakesFoldersOrRefusesBeforeTheCommandRuns) {
+  const std::string ran = dir_ / "ran";
+  for (const char* flag : {"-o", "--file"}) {
+    EXPECT_THAT(RefusalOf({"run", flag, Text("") + "/in-a-file", "--", "touch", ran}),
+                HasSubstr("in-a-file"));
+  }
+  EXPECT_FALSE(fs::exists(ran));
+  EXPECT_EQ(
+      RunCli({"run", "--file", dir_ / "new/pins.jsonl", "--", "test", "-d", dir_ / "new"}).status,
+      0);
+}
+
+TEST_F(RunTest, SaysWhenTheUsersOptionsHaveTheAgentAlready) {
+  const Exit exit =
+      RunCli({"run", "--", "true"}, {.environment = {"JAVA_TOOL_OPTIONS=" + AgentFlag("")}});
+  EXPECT_EQ(exit.status, 0);
+  EXPECT_THAT(exit.err, HasSubstr("already loads the agent"));
+}
+
 TEST_F(RunTest, SaysWhenAJvmCannotBeWatched) {
   const std::string log = dir_ / "pins.jsonl";
   const Exit exit = RunCli({"run", "--file", log, "--", JdkTool(17, "java"), "-version"});

@@ -133,6 +133,18 @@ TEST(SafepointsCommand, ALogWithoutSafepointsGetsTheFlag) {
   EXPECT_TRUE(absl::StrContains(exit.err, "-Xlog:safepoint:file=")) << exit.err;
 }
 
+TEST(SafepointsCommand, APrefixChangesNothingAndACopyIsRefused) {
+  const TempDir dir;
+  const std::string text = RunPauses(25, {"-Xlog:safepoint", "-Xlog:gc+heap+exit"});
+  const std::string log = dir.Write("log", text);
+  const std::string prefixed = dir.Write(
+      "prefixed", absl::StrReplaceAll("\n" + text, {{"\n", "\n2026-01-01T00:00:00.1Z "}}));
+  EXPECT_EQ(Digest({prefixed})["run_ns"], Digest({log})["run_ns"]);
+  EXPECT_EQ(RunCli({"safepoints", log, dir.Write("copy", text)}).status, 2);
+  EXPECT_EQ(RunCli({"safepoints", log, "-o", dir / "digest.json"}).status, 0);
+  EXPECT_TRUE(ReadFile(dir / "digest.json").starts_with('{'));
+}
+
 TEST(SafepointsCommand, NamesStayText) {
   const TempDir dir;
   const std::string name = "</script><b>\"odd\" [0x1] \x1b[2J\xff";

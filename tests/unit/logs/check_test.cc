@@ -54,6 +54,21 @@ TEST_F(CheckTest, CannotPassOnLogsWithBlindSpots) {
   EXPECT_EQ(Check({SamplePin(1, 30), dropped_}), 1);
 }
 
+TEST_F(CheckTest, CannotPassWhereAPinsRecordIsTornOrInAnotherFile) {
+  const json summary = SampleSummary({SampleSite("load", 1, 300, 300)});
+  EXPECT_THAT(RefusalOf({"check", LogOf({SampleStart(), summary})}), HasSubstr("rotated files"));
+  const std::string torn =
+      Lines({SampleStart()}) + "{\"type\":\"pin\",\"ru\n" + Lines({SampleSummary({})});
+  EXPECT_THAT(RefusalOf({"check", Text(torn)}), HasSubstr("line 2"));
+}
+
+TEST_F(CheckTest, HoldsShortWarmupToItsBudgetOnRequest) {
+  const json summary = SampleSummary({With(SampleSite("load", 100, 1500, 15), {{"warmup", true}})});
+  EXPECT_EQ(Check({summary}), 0);
+  EXPECT_EQ(Check({summary}, {"--short"}), 1);
+  EXPECT_EQ(Check({summary}, {"--short", "--max-warmup", "2s"}), 0);
+}
+
 TEST_F(CheckTest, KeepsToBudgets) {
   const std::vector<json> pins = {SamplePin(1, 30), SamplePin(2, 50, "save")};
   EXPECT_EQ(Check(pins, {"--max-count", "2", "--max-total", "80ms", "--max-duration", "50ms"}), 0);

@@ -140,6 +140,10 @@ TEST_F(ReportTest, FiltersByTimeReasonAndPackage) {
   EXPECT_EQ(millis({"--package", "com.example"}), 300);
   EXPECT_EQ(millis({"--package", "org.db"}), 700);
   EXPECT_EQ(JsonOf({"report", log, "--since", "1s", "--until", "2s"})["carrier_ns"], 2000 * kMs);
+  EXPECT_EQ(JsonOf({"report", log, "--since", "3.1s", "--until", "3.2s"})["sites"][0]["share"],
+            0.5);
+  EXPECT_THAT(RefusalOf({"report", log, "--since", "2s", "--until", "1s"}), HasSubstr("later"));
+  EXPECT_THAT(RefusalOf({"report", log, "--top", "-1"}), HasSubstr("0 or more"));
   EXPECT_THAT(RefusalOf({"report", log, "--since", "noon"}), HasSubstr("--since"));
   EXPECT_THAT(RefusalOf({"report", log, "--reason", "jni"}), HasSubstr("native-frame"));
 }

@@ -55,6 +55,8 @@ TEST_F(ServeTest, FollowsCreationTornWritesRotationAndTruncation) {
   EXPECT_EQ(served.Sum(kCount), 3);
   std::ofstream(log_) << Lines({SamplePin(4, 30)});
   EXPECT_EQ(served.Sum(kCount), 4);
+  std::ofstream(log_) << Lines({SampleStart(), SamplePin(5, 30), SamplePin(6, 30)});
+  EXPECT_EQ(served.Sum(kCount), 6);
   EXPECT_EQ(served.Sum("pinwatch_log_lines_skipped_total"), 0);
 }
 
