@@ -1,7 +1,7 @@
 # What `cmake --install` and CPack deliver.
 install(TARGETS pinwatch_agent LIBRARY DESTINATION lib)
-install(FILES LICENSE README.md DESTINATION . OPTIONAL)
-install(DIRECTORY docs DESTINATION .)
+install(FILES LICENSE README.md DESTINATION .)
+install(DIRECTORY docs monitoring output DESTINATION .)
 
 # The terms of what is linked in. Only systems that keep them where Debian does can supply them all.
 function(install_licence name path)

@@ -15,6 +15,7 @@ namespace pinwatch {
 namespace {
 
 constexpr absl::Duration kStartupPatience = absl::Seconds(3);
+constexpr long kPidfdSendSignal = 424;  // On every architecture; old headers lack the name.
 
 absl::StatusOr<ProcessFacts> Vet(const Descriptor& process, bool may_signal) {
   absl::StatusOr<ProcessFacts> facts = ReadProcessFacts(process);
@@ -81,7 +82,7 @@ absl::Status Target::SendQuit() const {
   if (absl::StatusOr<ProcessFacts> now = Vet(process_, true); !now.ok()) return now.status();
   // Through the descriptor, the signal cannot reach a successor to the pid. Kernels before 5.1 and
   // some sandboxes lack the call.
-  if (syscall(SYS_pidfd_send_signal, process_.get(), SIGQUIT, nullptr, 0) == 0 ||
+  if (syscall(kPidfdSendSignal, process_.get(), SIGQUIT, nullptr, 0) == 0 ||
       (errno != ESRCH && kill(facts_.pid, SIGQUIT) == 0)) {
     return absl::OkStatus();
   }
