@@ -6,6 +6,8 @@ target_compile_definitions(pinwatch_options INTERFACE PINWATCH_VERSION="${PROJEC
 target_compile_options(pinwatch_options INTERFACE
   -Wall -Wextra -Werror -Wno-missing-field-initializers
   $<$<CXX_COMPILER_ID:Clang>:-Wthread-safety>
+  # GCC 15 has a #warning about a header that abseil includes.
+  $<$<AND:$<CXX_COMPILER_ID:GNU>,$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,15>>:-Wno-cpp>
   # GCC 12 reports overlaps that cannot happen in std::string's own operators.
   $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 target_link_libraries(pinwatch_options INTERFACE

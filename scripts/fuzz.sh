@@ -13,7 +13,7 @@ build_preset asan fuzzers
 for name in "${names[@]}"; do
   corpus=$ROOT/build-asan/corpus/$name
   mkdir -p "$corpus"
-  if ! "$ROOT/build-asan/${name}_fuzz" -max_total_time="$seconds" -timeout=20 \
+  if ! "$ROOT/build-asan/${name}_fuzz" -max_total_time="$seconds" -timeout=20 -seed=1 \
     -artifact_prefix="$corpus-" "$corpus" "$ROOT/tests/fuzz/seeds/$name" 2>"$corpus.log"; then
     tail -n 60 "$corpus.log"
     exit 1

@@ -30,7 +30,7 @@ class StackBudget {
 
  private:
   static constexpr int kBurst = 1'000;
-  static constexpr Nanos kPeriod = 5 * kMillisecond;
+  static constexpr Nanos kPeriod = 50 * kMillisecond;
 
   struct Sampled {
     int native = -1;

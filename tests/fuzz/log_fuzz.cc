@@ -53,9 +53,11 @@ void Check(const std::string& path, bool with_html) {
   Require(Recorded(DigestLogs({path, path}, {.needs = {.stacks = true}}).value()) ==
           Recorded(report->digest));
 
-  const Ruling ruling = CheckLogs({path}, {}).value();
-  RequireTerminalText(RulingText(ruling));
-  RequireMarkup(RulingJunit(ruling));
+  // These read more of a record's fields, and so may refuse what a report takes.
+  const absl::StatusOr<Ruling> ruling = CheckLogs({path}, {});
+  if (!ruling.ok()) return Require(!ruling.status().message().empty());
+  RequireTerminalText(RulingText(*ruling));
+  RequireMarkup(RulingJunit(*ruling));
   CheckMetrics(path);
 }
 

@@ -23,7 +23,9 @@ final class Crowds {
     return count;
   }
 
+  /** The pins are long enough for the agent to read every stack, and so need many carriers. */
   static double pinInDistinctStacks(int count) {
+    System.setProperty("jdk.virtualThreadScheduler.parallelism", "16");
     try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
       for (int i = 0; i < count; i++) {
         int path = count + i;
@@ -36,7 +38,7 @@ final class Crowds {
   /** Each bit of the path picks the line that makes the next call. */
   private static void descend(int path) {
     if (path == 0) {
-      PinLib.callBack(() -> LockSupport.parkNanos(20_000));
+      PinLib.callBack(() -> LockSupport.parkNanos(600_000));
     } else if (path % 2 == 0) {
       descend(path / 2);
     } else {
