@@ -40,7 +40,7 @@ final class NativeCases {
       downcall(MILLIS * 1_000);
     }));
     add("ffm-many", () -> repeat(MILLIS, () -> downcall(1_000)), offloaded(() -> downcall(0)));
-    add("ffm-critical", () -> criticalDowncall(MILLIS * 1_000), () -> {
+    add("ffm-critical", NativeCases::sleepInCriticalDowncall, () -> {
       offloaded(() -> criticalDowncall(0)).run();
       Blocking.compute(MILLIS * 1_000);
     });
@@ -85,6 +85,12 @@ final class NativeCases {
 
   private static void downcall(int micros) throws Exception {
     ((IntConsumer) foreign()).accept(micros);
+  }
+
+  /** JFR's sampler signals a thread that seems to run Java code, which cuts usleep short. */
+  private static void sleepInCriticalDowncall() throws Exception {
+    long end = System.nanoTime() + MILLIS * 1_000_000L;
+    for (long left; (left = end - System.nanoTime()) > 0;) criticalDowncall((int) (left / 1_000));
   }
 
   private static void criticalDowncall(int micros) throws Exception {
