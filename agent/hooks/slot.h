@@ -53,8 +53,8 @@ struct NativeCounter {
   static constexpr int32_t kAlwaysMark = INT32_MAX;
 
   Published<int32_t> skip;  // Calls to let through before timing one.
-  Published<int32_t>
-      mark_from;  // While `skip` is above this, calls are counted, but get no NativeCall.
+  // While `skip` is above this, calls are counted, but get no NativeCall.
+  Published<int32_t> mark_from;
   Published<int64_t> untimed;
 };
 

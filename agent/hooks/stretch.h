@@ -40,8 +40,8 @@ struct Stretch {
   ThreadRef thread;
   RawStack stack;
   bool sample = false;
-  bool like_sample =
-      false;  // It has no stack; the carrier's last sample of this blocking stands in.
+  // It has no stack; the carrier's last sample of this blocking stands in.
+  bool like_sample = false;
   std::optional<Lock> lock;
 };
 
